@@ -1,0 +1,1 @@
+"""What each plot and table shows, as plain values."""

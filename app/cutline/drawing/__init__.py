@@ -1,0 +1,1 @@
+"""Turns charts into pixels and pages."""

@@ -1,0 +1,54 @@
+"""A file's cells as NumPy columns, before any of them has a role. Importing this does not import pandas."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from numpy.typing import NDArray
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """Numbers (float64, NaN where missing) or, with `levels`, text as integer codes into them (-1 where missing)."""
+
+    name: str
+    values: NDArray[Any]
+    levels: Sequence[str] | None = None
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """How a file is read. None means 'work it out'."""
+
+    sheet: str | None = None
+    header_row: int | None = None  # counted from 1; 0 means no header
+    separator: str | None = None
+    decimal: str | None = None
+    encoding: str | None = None
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str  # the file's name without its folder, or "Pasted rows"
+    path: Path | None = None
+    checksum: str = ""  # SHA-256 of the file
+    options: ReadOptions = field(default_factory=ReadOptions)  # as really used
+    sheets: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    columns: tuple[Column, ...]  # names are unique
+    sources: tuple[Source, ...]  # two when files were joined
+    notes: tuple[str, ...] = ()
+
+    def __len__(self) -> int:
+        return len(self.columns[0].values) if self.columns else 0
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(column.name for column in self.columns)
+
+    def column(self, name: str) -> Column:
+        return self.columns[self.names.index(name)]

@@ -1,0 +1,1 @@
+"""Turns an evaluation into JSON, text and documents."""

@@ -1,0 +1,1 @@
+"""Cross-validation: schemes, learners and the runner."""

@@ -1,0 +1,102 @@
+"""The confusion matrix, and one class's four outcomes in it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from cutline import formats
+from cutline.problems import Problem
+
+MOST_CLASSES = 2_000
+MOST_CASES = 10**15  # every sum stays exact in float64
+
+
+class Outcomes(NamedTuple):
+    tp: int
+    fn: int
+    fp: int
+    tn: int
+
+    @property
+    def total(self) -> int:
+        return self.tp + self.fn + self.fp + self.tn
+
+    @property
+    def positives(self) -> int:
+        return self.tp + self.fn
+
+    @property
+    def negatives(self) -> int:
+        return self.fp + self.tn
+
+
+@dataclass(frozen=True, eq=False)
+class Matrix:
+    """Actual classes in rows, predicted in columns. Never changed in place."""
+
+    classes: tuple[str, ...]
+    counts: NDArray[np.int64]
+
+    @classmethod
+    def of(cls, classes: Sequence[str], counts: ArrayLike) -> "Matrix":
+        """A matrix from outside, checked against the limits."""
+        if len(classes) > MOST_CLASSES:
+            raise Problem(f"A matrix can have at most {formats.count(MOST_CLASSES)} classes.")
+        cells = np.array(counts, dtype=np.float64)
+        if cells.sum() > MOST_CASES:
+            raise Problem(f"A matrix can hold at most {formats.count(MOST_CASES)} cases.", "Check the digits.")
+        return cls(tuple(classes), cells.astype(np.int64))
+
+    @classmethod
+    def tally(cls, classes: Sequence[str], actual: NDArray[np.integer], predicted: NDArray[np.integer]) -> "Matrix":
+        size = len(classes)
+        counts = np.zeros(size * size, dtype=np.int64)
+        block = max(1 << 18, counts.size)  # blocks spare a widened copy of every row
+        for start in range(0, len(actual), block):
+            cells = actual[start : start + block].astype(np.intp) * size + predicted[start : start + block]
+            counts += np.bincount(cells, minlength=counts.size)
+        return cls(tuple(classes), counts.reshape(size, size))
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Matrix) and self.classes == other.classes and np.array_equal(self.counts, other.counts)
+
+    def __hash__(self) -> int:
+        return hash((self.classes, self.counts.tobytes()))
+
+    @cached_property
+    def actual_totals(self) -> NDArray[np.int64]:
+        return self.counts.sum(axis=1)
+
+    @cached_property
+    def predicted_totals(self) -> NDArray[np.int64]:
+        return self.counts.sum(axis=0)
+
+    @cached_property
+    def total(self) -> int:
+        return int(self.actual_totals.sum())
+
+    @cached_property
+    def correct(self) -> int:
+        return int(self.counts.trace())
+
+    def outcomes(self, name: str) -> Outcomes:
+        """This class against all the others."""
+        index = self.classes.index(name)
+        tp = int(self.counts[index, index])
+        fn, fp = int(self.actual_totals[index]) - tp, int(self.predicted_totals[index]) - tp
+        return Outcomes(tp, fn, fp, self.total - tp - fn - fp)
+
+    def arranged(self, classes: Sequence[str]) -> "Matrix":
+        """These classes in this order; names move with their counts."""
+        if tuple(classes) == self.classes:
+            return self
+        place = {name: index for index, name in enumerate(self.classes)}
+        order = [place[name] for name in classes]
+        return Matrix(tuple(classes), self.counts[np.ix_(order, order)])
+
+    def transposed(self) -> "Matrix":
+        return Matrix(self.classes, self.counts.T)

@@ -1,0 +1,1 @@
+"""Parts of the window. Each reads the evaluation and sends edits to the store."""
