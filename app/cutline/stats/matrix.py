@@ -33,6 +33,9 @@ class Outcomes(NamedTuple):
     def negatives(self) -> int:
         return self.fp + self.tn
 
+    def as_matrix(self, positive: str, negative: str) -> "Matrix":
+        return Matrix((positive, negative), np.array(self, dtype=np.int64).reshape(2, 2))
+
 
 @dataclass(frozen=True, eq=False)
 class Matrix:
@@ -82,6 +85,12 @@ class Matrix:
     @cached_property
     def correct(self) -> int:
         return int(self.counts.trace())
+
+    @cached_property
+    def filled(self) -> tuple[NDArray[np.intp], NDArray[np.intp], NDArray[np.int64]]:
+        """The row, column and count of each cell that is not 0."""
+        rows, columns = np.nonzero(self.counts)
+        return rows, columns, self.counts[rows, columns]
 
     def outcomes(self, name: str) -> Outcomes:
         """This class against all the others."""

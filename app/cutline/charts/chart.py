@@ -1,0 +1,142 @@
+"""A plot as plain values. `drawing` turns it into pixels, for the window and for export alike."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Range = tuple[float, float]
+Dash = Literal["solid", "dash", "dot", "dashdot"]
+Symbol = Literal["circle", "square", "diamond", "triangle", "cross"]
+# A role that the theme turns into a colour: "ink", "muted", "faint", "accent", "warning", "paper", an outcome
+# ("tp", "fn", "fp", "tn"), or "series0", "series1" and so on.
+Colour = str
+
+_DASHES: tuple[Dash, ...] = ("solid", "dash", "dashdot", "dot")
+_SYMBOLS: tuple[Symbol, ...] = ("circle", "square", "diamond", "triangle", "cross")
+
+
+def series(index: int) -> tuple[Colour, Dash, Symbol]:
+    """The look of one of several lines, so that colour is never the only thing that tells them apart."""
+    return f"series{index}", _DASHES[index % len(_DASHES)], _SYMBOLS[index % len(_SYMBOLS)]
+
+
+@dataclass(frozen=True)
+class Axis:
+    label: str = ""
+    range: Range = (0.0, 1.0)
+    percent: bool = False
+    ticks: tuple[tuple[float, str], ...] | None = None  # in place of numbers; () hides them
+    log: bool = False  # the range and all coordinates are log10 of what the ticks show
+
+
+@dataclass(frozen=True, eq=False)
+class Line:
+    x: ArrayLike
+    y: ArrayLike  # NaN breaks the line
+    colour: Colour = "accent"
+    dash: Dash = "solid"
+    width: float = 2.0
+    label: str = ""  # a layer with a label is in the legend
+    # New x and y for the ranges in view, for a line that was thinned.
+    zoomed: Callable[[Range, Range], tuple[NDArray[np.float64], NDArray[np.float64]]] | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Band:
+    """A pale area, such as a confidence band."""
+
+    x: ArrayLike
+    low: ArrayLike
+    high: ArrayLike
+    colour: Colour = "accent"
+
+
+@dataclass(frozen=True, eq=False)
+class Boxes:
+    """Rectangles: bars, tiles, stripes. Single numbers are broadcast."""
+
+    x0: ArrayLike
+    x1: ArrayLike
+    y0: ArrayLike
+    y1: ArrayLike
+    colour: Colour = "accent"
+    hatched: bool = False
+    label: str = ""
+    within: Range | None = None  # only this part of the x axis is painted; cheap to change
+
+
+@dataclass(frozen=True, eq=False)
+class Points:
+    x: ArrayLike
+    y: ArrayLike
+    colour: Colour = "accent"
+    symbol: Symbol = "circle"
+    size: float = 8.0
+    hollow: bool = False
+    label: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Segments:
+    """Separate strokes: intervals, branches. Single numbers are broadcast."""
+
+    x0: ArrayLike
+    x1: ArrayLike
+    y0: ArrayLike
+    y1: ArrayLike
+    colour: Colour = "ink"
+    width: float = 1.5
+
+
+@dataclass(frozen=True)
+class Marker:
+    """One point that is cheap to move."""
+
+    x: float
+    y: float
+    colour: Colour = "ink"
+    symbol: Symbol = "circle"
+    hollow: bool = False
+    size: float = 12.0
+
+
+@dataclass(frozen=True)
+class Rule:
+    """A line right across the plot, upright at x or level at y, that is cheap to move."""
+
+    at: float
+    upright: bool = True
+    colour: Colour = "ink"
+    dash: Dash = "solid"
+    width: float = 2.0
+
+
+@dataclass(frozen=True)
+class Text:
+    x: float
+    y: float
+    text: str
+    colour: Colour = "ink"
+    anchor: tuple[float, float] = (0.5, 0.5)  # the point of the text that sits at x, y; (0, 0) is its top left
+    boxed: bool = False
+
+
+Layer = Line | Band | Boxes | Points | Segments | Marker | Rule | Text
+
+
+@dataclass(frozen=True, eq=False)
+class Chart:
+    """To be quick during a drag, keep the very same `layers` tuple and change only `marks`."""
+
+    title: str
+    x: Axis
+    y: Axis
+    layers: tuple[Layer, ...] = ()
+    marks: tuple[Layer, ...] = ()
+    subtitle: str = ""
+    legend: Literal["top left", "top right", "bottom left", "bottom right"] = "bottom right"
+    grid: bool = True
+    empty: str = ""  # one line in the middle, saying what the plot needs

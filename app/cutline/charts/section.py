@@ -1,0 +1,50 @@
+"""Tables and findings as plain values. Tabs, the command line and reports all show the same ones."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from cutline import formats
+from cutline.charts.chart import Chart
+from cutline.stats.estimate import Estimate
+from cutline.stats.metric import Style, interval_text, value_text
+
+
+@dataclass(frozen=True)
+class Figure:
+    """A number in a table, with its interval if it has one. Spreadsheets get the real numbers."""
+
+    estimate: Estimate
+    style: Style = "decimal"
+    strong: bool = False  # the best of its kind, say
+
+    def __str__(self) -> str:
+        value, interval = value_text(self.estimate.value, self.style), interval_text(self.estimate, self.style)
+        return f"{value} ({interval})" if interval else value
+
+
+Cell = str | int | float | Figure  # an int is a count; a float is shown with all its digits, as a threshold must be
+
+
+def cell_text(cell: Cell) -> str:
+    if isinstance(cell, float):
+        return formats.exact(cell)
+    return formats.count(cell) if isinstance(cell, int) else str(cell)
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    title: str
+    headers: tuple[str, ...]
+    rows: Sequence[Sequence[Cell]]  # may be a lazy sequence, for a long table
+    note: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Section:
+    key: str
+    title: str
+    sentences: tuple[str, ...] = ()
+    grids: tuple[Grid, ...] = ()
+    charts: tuple[Chart, ...] = ()
+    cautions: tuple[str, ...] = ()
+    methods: tuple[str, ...] = ()  # sentences for a paper's methods paragraph

@@ -1,0 +1,24 @@
+"""Every metric, once. The panel, JSON, reports, glossary and tuning all read this table."""
+
+from collections.abc import Iterator
+
+from cutline.stats import count_metrics, score_metrics
+from cutline.stats.evidence import Evidence
+from cutline.stats.metric import Metric
+
+METRICS: dict[str, Metric] = {metric.key: metric for metric in (*count_metrics.TABLE, *score_metrics.TABLE)}
+
+# The few that most people need, in the order shown.
+MAIN_FOR_TWO = ("accuracy", "sensitivity", "specificity", "ppv", "npv", "f1", "kappa", "roc_auc")
+MAIN_FOR_SEVERAL = ("accuracy", "balanced_accuracy", "macro_f1", "kappa", "roc_auc")
+MAIN_PER_CLASS = ("sensitivity", "specificity", "ppv", "f1")
+
+
+def metrics_for(evidence: Evidence) -> Iterator[Metric]:
+    return (metric for metric in METRICS.values() if metric.applies_to(evidence))
+
+
+def per_class_metrics() -> Iterator[Metric]:
+    """Those that are worth giving for each class against the rest."""
+    overall = ("accuracy", "no_information_rate", "p_accuracy_above_nir", "kappa", "mcnemar_p")
+    return (metric for metric in METRICS.values() if metric.classes != "several" and metric.key not in overall)
