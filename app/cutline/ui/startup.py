@@ -1,0 +1,30 @@
+"""Qt's side of a start that goes wrong. It imports nothing else of ours, so that it works when the rest does not."""
+
+import logging
+import os
+from collections.abc import Callable
+
+from PySide6.QtCore import QMessageLogContext, Qt, QtMsgType, qInstallMessageHandler
+from PySide6.QtWidgets import QApplication, QMessageBox
+
+_LEVELS = {QtMsgType.QtDebugMsg: logging.DEBUG, QtMsgType.QtInfoMsg: logging.INFO}
+
+
+def log_qt_messages(on_fatal: Callable[[str], None]) -> None:
+    """Qt raises nothing when it finds no screen: it gives one last message and aborts."""
+
+    def handle(kind: QtMsgType, _context: QMessageLogContext, message: str) -> None:
+        logging.getLogger("qt").log(_LEVELS.get(kind, logging.WARNING), message)
+        if kind == QtMsgType.QtFatalMsg and "platform plugin" in message:
+            on_fatal("No window could be opened: there is no screen, or one of the desktop's libraries is missing.")
+            os._exit(1)
+
+    qInstallMessageHandler(handle)
+
+
+def show_failure(title: str, message: str) -> None:
+    _application = QApplication.instance() or QApplication([])
+    box = QMessageBox(QMessageBox.Icon.Critical, title, message)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+    box.exec()
