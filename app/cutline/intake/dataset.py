@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from cutline.intake.table import Source, Table
+from cutline.intake.table import LeftOut, Source, Table
 from cutline.problems import Problem
 from cutline.stats.matrix import Matrix
 
@@ -19,10 +19,10 @@ class Choices:
     scores: tuple[str, ...] | None = None  # () means no scores
     count: str | None = None
     id: str | None = None
-    where: tuple[tuple[str, str], ...] = ()  # keep the rows where column = value
+    where: tuple[tuple[str, str], ...] = ()  # keep the rows where column = value; the value "*" pools all
     positive: str | None = None
     higher_means: str | None = None
-    renames: tuple[tuple[str, str], ...] = ()  # class as read -> class as shown; a shared new name merges
+    renames: tuple[tuple[str, str], ...] = ()  # class as read -> class as shown; a shared name merges, "" leaves out
     rows_are: str | None = None  # for a matrix: "actual" or "predicted"
 
 
@@ -53,12 +53,6 @@ class Model:
     points_to: int = 0  # the class that high values of `score` mean
     class_scores: NDArray[np.float64] | None = None  # cases x classes; only with three or more classes
     is_probability: bool = False
-
-
-@dataclass(frozen=True, eq=False)
-class LeftOut:
-    reason: str  # completes "3 rows were left out because ...", as in "the truth is empty"
-    rows: NDArray[np.integer]  # indices into the table
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,7 +5,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
+
+FILE_SUFFIXES = (
+    *(".csv", ".tsv", ".tab", ".txt", ".dat", ".gz"),
+    *(".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"),
+    *(".json", ".jsonl", ".ndjson", ".parquet", ".sav", ".zsav", ".dta"),
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -15,6 +22,23 @@ class Column:
     name: str
     values: NDArray[Any]
     levels: Sequence[str] | None = None
+    notes: tuple[str, ...] = ()  # conversions made in this column, to be said where it is used
+    named: bool = True  # False where the file gave it no name
+
+
+@dataclass(frozen=True, eq=False)
+class LeftOut:
+    reason: str  # completes "3 rows were left out because ...", as in "the truth is empty"
+    rows: NDArray[np.integer]  # indices into the table
+
+
+@dataclass(frozen=True)
+class SkippedLine:
+    """A line of the file that is not in the table as it stands: a title, a total, a line with uneven cells."""
+
+    number: int  # counted from 1
+    text: str
+    reason: str
 
 
 @dataclass(frozen=True)
@@ -42,6 +66,8 @@ class Table:
     columns: tuple[Column, ...]  # names are unique
     sources: tuple[Source, ...]  # two when files were joined
     notes: tuple[str, ...] = ()
+    unusable: tuple[LeftOut, ...] = ()  # rows that cannot be cases whatever the roles: uneven, or without a partner
+    skipped: tuple[SkippedLine, ...] = ()
 
     def __len__(self) -> int:
         return len(self.columns[0].values) if self.columns else 0

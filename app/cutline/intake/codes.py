@@ -1,0 +1,58 @@
+"""Arrays of small integer codes, worked on in blocks so that no widened copy of a long column is made."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Codes = NDArray[np.signedinteger[Any]]  # -1 where missing
+
+_BLOCK = 1 << 18
+
+
+def code_type(size: int) -> np.dtype[Any]:
+    """The smallest type that holds -1 to `size`."""
+    return np.min_scalar_type(-size - 1)
+
+
+def blocks(length: int) -> Iterator[slice]:
+    return (slice(start, start + _BLOCK) for start in range(0, length, _BLOCK))
+
+
+def recode(codes: Codes, new: Sequence[int] | Codes) -> Codes:
+    """Code i becomes new[i]; missing stays missing."""
+    lookup = np.append(np.asarray(new, dtype=np.int64), -1)
+    kind = code_type(int(lookup.max()) + 1)
+    if np.array_equal(lookup[:-1], np.arange(len(new))):
+        return codes.astype(kind, copy=False)
+    lookup, result = lookup.astype(kind), np.empty(len(codes), kind)
+    for block in blocks(len(codes)):
+        result[block] = lookup.take(codes[block])
+    return result
+
+
+def tally(codes: Codes, size: int) -> NDArray[np.int64]:
+    """How often each of the codes 0 to size - 1 occurs."""
+    if size <= 8:
+        return np.array([np.count_nonzero(codes == code) for code in range(size)], dtype=np.int64)
+    counts = np.zeros(size + 1, dtype=np.int64)
+    for block in blocks(len(codes)):
+        counts += np.bincount(codes[block].astype(np.intp) + 1, minlength=size + 1)
+    return counts[1:]
+
+
+def encode_numbers(values: NDArray[np.float64]) -> tuple[NDArray[np.float64], Codes]:
+    """The distinct numbers in rising order, and each value's place among them."""
+    distinct = np.unique(np.concatenate([values[:0], *(np.unique(values[block]) for block in blocks(len(values)))]))
+    distinct = distinct[~np.isnan(distinct)]
+    codes = np.zeros(len(values), code_type(len(distinct)))
+    for block in blocks(len(values)):
+        part = values[block]
+        if len(distinct) <= 8:
+            for number in distinct[1:]:
+                codes[block] += part >= number
+        else:
+            codes[block] = np.searchsorted(distinct, part)
+        codes[block][np.isnan(part)] = -1
+    return distinct, codes

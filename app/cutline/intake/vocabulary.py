@@ -1,0 +1,60 @@
+"""What names mean, by the words in resources/vocabulary.toml."""
+
+import re
+import tomllib
+import unicodedata
+from functools import cache, lru_cache
+
+from cutline.assets import resource
+
+_WORD = re.compile(r"(?:(?<![^\W_])-)?\d+(?:\.\d+)?|[^\W\d_]+|[<>]=?|[≤≥+]")
+_CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
+_UNACCENTED = str.maketrans({"ł": "l", "ø": "o", "ı": "i", "đ": "d", "−": "-"})
+_LONGEST_NAME = 300
+
+
+def plain(text: str) -> str:
+    """In lower case and without accents."""
+    if text.isascii():
+        return text.lower()
+    letters = unicodedata.normalize("NFKD", text.casefold())
+    return "".join(letter for letter in letters if not unicodedata.combining(letter)).translate(_UNACCENTED)
+
+
+@lru_cache(maxsize=1 << 15)
+def words(name: str) -> tuple[str, ...]:
+    """'yPred_1.0' is y, pred, 1."""
+    found = _WORD.findall(plain(_CAMEL_HUMP.sub(" ", name[:_LONGEST_NAME])))
+    return tuple(word.removesuffix(".0") for word in found)
+
+
+def mentions(name: str, *kinds: str) -> bool:
+    """Whether a word or phrase of one of these kinds occurs in the name."""
+    text = " ".join(words(name))
+    return any(_pattern(kind).search(text) for kind in kinds)
+
+
+def is_word(name: str, *kinds: str) -> bool:
+    """Whether the whole name is a word or phrase of one of these kinds."""
+    text = " ".join(words(name)) or plain(name.strip())
+    return any(_pattern(kind).fullmatch(text) for kind in kinds)
+
+
+def starts_with(name: str, *kinds: str) -> bool:
+    text = " ".join(words(name))
+    return any(_pattern(kind).match(text) for kind in kinds)
+
+
+@cache
+def _entries() -> dict[str, str]:
+    return tomllib.loads(resource("vocabulary.toml").read_text(encoding="utf-8"))
+
+
+@cache
+def _pattern(kind: str) -> re.Pattern[str]:
+    def translated(entry: str) -> str:
+        body = re.escape(plain(entry.removeprefix("="))).replace(r"\*", r"\S*")
+        return f"^{body}$" if entry.startswith("=") else body
+
+    entries = (translated(entry.strip()) for entry in _entries()[kind].split(","))
+    return re.compile(rf"(?<!\S)(?:{'|'.join(entries)})(?!\S)")
