@@ -1,0 +1,208 @@
+"""Every kind of model, once. Importing this does not import scikit-learn; `Learner.load` does."""
+
+import itertools
+import math
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from cutline import formats
+from cutline.problems import Problem
+
+if TYPE_CHECKING:
+    from cutline.resampling.models.base import Fit
+
+Params = tuple[tuple[str, float], ...]
+MOST_CANDIDATES = 200
+
+
+@dataclass(frozen=True)
+class Parameter:
+    key: str
+    name: str
+    meaning: str
+    grid: tuple[float, ...]
+    range: tuple[float, float]
+    whole: bool = False
+    more_is_simpler: bool = False
+
+    def checked(self, values: Sequence[float]) -> tuple[float, ...]:
+        low, high = self.range
+        if not values:
+            raise Problem(f"{self.name} has no value.", f"Give one or more, such as {formats.exact(self.grid[0])}.")
+        for value in values:
+            if not low <= value <= high or (self.whole and value != int(value)):
+                kind = "whole numbers" if self.whole else "numbers"
+                raise Problem(
+                    f"{self.name} cannot be {formats.exact(value)}.",
+                    f"Use {kind} from {formats.exact(low)} to {formats.exact(high)}.",
+                )
+        return tuple(dict.fromkeys(int(value) if self.whole else float(value) for value in values))
+
+
+@dataclass(frozen=True)
+class Learner:
+    key: str
+    name: str
+    about: str
+    parameters: tuple[Parameter, ...]  # the one that governs complexity most comes first
+    load: Callable[[], type["Fit"]]
+    # A rough guess at the seconds that one core takes for one split, from its rows, coded columns and candidates.
+    seconds: Callable[[int, int, list[dict[str, float]]], float]
+
+
+@dataclass(frozen=True)
+class ModelGrid:
+    """A learner and the values to try for each of its parameters, in the learner's order."""
+
+    key: str
+    values: tuple[tuple[float, ...], ...] = ()
+
+    @classmethod
+    def of(cls, key: str, given: Mapping[str, Sequence[float]] | None = None) -> "ModelGrid":
+        if key not in LEARNERS:
+            raise Problem(f"There is no model called {formats.quoted(key)}.", f"Use {', '.join(LEARNERS)}.")
+        given, parameters = given or {}, {parameter.key: parameter for parameter in LEARNERS[key].parameters}
+        if unknown := [name for name in given if name not in parameters]:
+            raise Problem(f"{formats.quoted(key)} has no {formats.listed(unknown)}.", f"Use {', '.join(parameters)}.")
+        values = tuple(parameter.checked(given.get(name, parameter.grid)) for name, parameter in parameters.items())
+        if math.prod(map(len, values)) > MOST_CANDIDATES:
+            raise Problem(f"A model can try at most {MOST_CANDIDATES} settings.", "Give fewer values.")
+        return cls(key, values)
+
+    @property
+    def learner(self) -> Learner:
+        return LEARNERS.get(self.key, BASELINE)
+
+    @property
+    def candidates(self) -> tuple[Params, ...]:
+        keys = [parameter.key for parameter in self.learner.parameters]
+        return tuple(tuple(zip(keys, values, strict=True)) for values in itertools.product(*self.values))
+
+    def simplest_first(self) -> list[int]:
+        signs = [-1 if parameter.more_is_simpler else 1 for parameter in self.learner.parameters]
+        keys = [[sign * value for sign, (_, value) in zip(signs, params, strict=True)] for params in self.candidates]
+        return sorted(range(len(keys)), key=keys.__getitem__)
+
+    def describe(self, params: Params) -> str:
+        """'cp = 0.01', naming the parameters that vary, or else the first."""
+        shown = [pair for pair, values in zip(params, self.values, strict=True) if len(values) > 1] or params[:1]
+        return ", ".join(f"{key} = {formats.exact(value)}" for key, value in shown)
+
+
+# Plain import statements, so that a frozen build finds the modules.
+def _baseline() -> type["Fit"]:
+    from cutline.resampling.models.base import Fit
+
+    return Fit
+
+
+def _logistic() -> type["Fit"]:
+    from cutline.resampling.models.logistic import Logistic
+
+    return Logistic
+
+
+def _tree() -> type["Fit"]:
+    from cutline.resampling.models.tree import Tree
+
+    return Tree
+
+
+def _neighbours() -> type["Fit"]:
+    from cutline.resampling.models.neighbours import Neighbours
+
+    return Neighbours
+
+
+def _forest() -> type["Fit"]:
+    from cutline.resampling.models.forest import Forest
+
+    return Forest
+
+
+def _svm() -> type["Fit"]:
+    from cutline.resampling.models.svm import Svm
+
+    return Svm
+
+
+def _network() -> type["Fit"]:
+    from cutline.resampling.models.network import Network
+
+    return Network
+
+
+def _growing(rows: int, width: float) -> float:
+    return 3.2e-9 * rows * width * math.log2(rows + 2) ** 2
+
+
+BASELINE = Learner(
+    "baseline", "Naive baseline", "Ignores the predictors and always guesses the commonest class.", (), _baseline,
+    lambda rows, width, grid: 3e-4 + 3e-8 * rows,
+)  # fmt: skip
+
+_TABLE = (
+    Learner(
+        "logistic", "Logistic regression", "Adds up a weight for each predictor. Easy to explain, and hard to beat.",
+        (
+            Parameter(
+                "penalty", "Penalty", "Shrinks the weights towards zero (ridge). 0 is ordinary logistic regression.",
+                (0, 1, 10, 100), (0, 1e12), more_is_simpler=True,
+            ),
+        ),
+        _logistic, lambda rows, width, grid: len(grid) * (3e-3 + rows * width * (2e-8 + 3e-10 * min(width, 500))),
+    ),
+    Learner(
+        "tree", "Classification tree", "Asks a series of yes-or-no questions, and can be drawn.",
+        (
+            Parameter(
+                "cp", "cp", "As in rpart, the share of the errors that a question must remove. Smaller grows more.",
+                (0.0005, 0.001, 0.005, 0.05), (0, 1), more_is_simpler=True,
+            ),
+        ),
+        _tree, lambda rows, width, grid: 2e-3 + _growing(rows, width),
+    ),
+    Learner(
+        "knn", "k-nearest neighbours", "Lets the most similar cases vote.",
+        (
+            Parameter(
+                "k", "Neighbours", "How many cases vote. Fewer follow the data more closely.",
+                (5, 11, 21, 41), (1, 1000), whole=True, more_is_simpler=True,
+            ),
+        ),
+        _neighbours, lambda rows, width, grid: 3e-3 + 4e-6 * rows + (rows * rows * 1.2e-11 * (width + 20)) * (width > 7),
+    ),
+    Learner(
+        "forest", "Random forest", "Averages many varied trees. Often accurate, but slower.",
+        (
+            Parameter(
+                "leaf", "Smallest leaf", "The fewest cases at the end of a branch. Fewer follow the data more closely.",
+                (1, 5, 25), (1, 1e6), whole=True, more_is_simpler=True,
+            ),
+            Parameter("trees", "Trees", "More are steadier and slower.", (100,), (1, 5000), whole=True),
+        ),
+        _forest,
+        lambda rows, width, grid: sum(each["trees"] for each in grid) * (8e-4 + 0.6 * _growing(rows, width**0.5)),
+    ),
+    Learner(
+        "svm", "Support vector machine", "Draws a smooth boundary between the classes. Slow on large tables.",
+        (
+            Parameter(
+                "cost", "Cost", "The price of a case on the wrong side. Higher bends the boundary more.",
+                (0.25, 1, 4), (1e-6, 1e6),
+            ),
+        ),
+        _svm, lambda rows, width, grid: len(grid) * (2e-3 + rows**2.1 * 2.5e-10 * (width + 30)),
+    ),
+    Learner(
+        "network", "Neural network", "One small hidden layer, which can learn curves and interactions.",
+        (
+            Parameter("size", "Hidden units", "More can learn more intricate patterns.", (1, 3, 8), (1, 500), True),
+            Parameter("decay", "Decay", "Shrinks the weights towards zero.", (1,), (0, 1e6), more_is_simpler=True),
+        ),
+        _network,
+        lambda rows, width, grid: sum(0.03 + rows * (1e-5 + 1e-7 * (width + 20) * each["size"]) for each in grid),
+    ),
+)  # fmt: skip
+LEARNERS: dict[str, Learner] = {learner.key: learner for learner in _TABLE}

@@ -1,0 +1,48 @@
+"""A cross-validation's set-up and results, as plain values that a project file can hold."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cutline.intake.table import Table
+from cutline.resampling.outcome import ModelOutcome, Outcome, Plan
+from cutline.resampling.schemes import Design
+
+
+@dataclass(frozen=True)
+class Setup:
+    """Every choice, with nothing left to guess. Columns are given by name."""
+
+    target: str
+    positive: str | None  # None with three or more classes
+    features: tuple[str, ...]
+    design: Design
+    plan: Plan
+    group: str | None = None
+    time: str | None = None
+    fold: str | None = None
+    day_first: bool | None = None  # for dates that could be read either way
+
+
+@dataclass(frozen=True, eq=False)
+class Validation:
+    table: Table
+    test_table: Table | None
+    setup: Setup
+    classes: tuple[str, ...]
+    case_count: int  # the table's rows that were used
+    left_out: int
+    outcome: Outcome
+    predicted_rows: NDArray[np.integer]  # `outcome.rows` as rows of the table, or of the test table if there is one
+    truth: NDArray[np.integer]  # their classes
+    notes: tuple[str, ...] = ()
+    cautions: tuple[str, ...] = ()
+
+    @property
+    def name(self) -> str:
+        return self.table.sources[0].name
+
+    @property
+    def winner(self) -> ModelOutcome:
+        return self.outcome.models[self.outcome.winner]
