@@ -52,16 +52,20 @@ class Rechosen:
         if len(gaps) < RESAMPLES / 2:
             return Estimate(None, reason="It is undefined in most resamples, so it cannot be corrected.")
         optimism = float(gaps.mean())
-
-        def moved(figure: float) -> float:
-            return float(np.clip(figure * np.exp(-optimism) if ratio else figure - optimism, *bounds))
-
+        floor, ceiling = bounds
+        start = apparent.value
+        value = float(np.clip(start * np.exp(-optimism) if ratio else start - optimism, floor, ceiling))
         if apparent.low is None or apparent.high is None:
-            return Estimate(moved(apparent.value), reason=apparent.reason)
-        # The bootstrap sees only part of the optimism, so the end that it points to moves twice as far.
-        low, high = moved(apparent.low), moved(apparent.high)
-        low, high = min(low, moved(low)), max(high, moved(high))
-        return Estimate(moved(apparent.value), low, high, f"{apparent.method}, moved by the {METHOD}")
+            return Estimate(value, reason=apparent.reason)
+
+        def moved(end: float) -> float:
+            """An end close to the edge of the range moves less, in proportion, so that the edge stays possible."""
+            edge = ceiling if end > start else floor
+            if not np.isfinite(edge):
+                return end * value / start if ratio else end + value - start
+            return end if start == edge else edge + (end - edge) * (value - edge) / (start - edge)
+
+        return Estimate(value, moved(apparent.low), moved(apparent.high), f"{apparent.method}, moved by the {METHOD}")
 
 
 def rechoose(sweep: Sweep, goal: Goal) -> Rechosen:

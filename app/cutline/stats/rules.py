@@ -186,7 +186,8 @@ RULES: dict[str, RuleKind] = {
     ),
     "max-false-alarms": RuleKind(
         "False alarms at most…", "The most found with no more than this many false alarms.",
-        lambda s: _alarm_ceiling(s, s.value), "the best sensitivity within {} false alarms", "False alarms", "count", 10,
+        lambda s: _alarm_ceiling(s, s.value), "the best sensitivity within {} false alarms",
+        "False alarms", "count", 10,
     ),
     "cost": RuleKind(
         "Least cost", "The lowest expected cost, given what a miss and a false alarm cost.",
@@ -197,7 +198,7 @@ RULES: dict[str, RuleKind] = {
         lambda s: _top(s.value), "the top {} flagged", "Cases", "count", 100, uses_outcomes=False,
     ),
     "top-percent": RuleKind(
-        "Flag the top share…", "Flags this share of the cases, the likeliest, or fewer where equal scores cannot be split.",
+        "Flag the top share…", "Flags this share of the likeliest cases, or less where equal scores cannot be split.",
         lambda s: _top(s.value * (s.weight * s.positives + s.negatives), s.weight), "the top {} flagged",
         "Share of cases", "share", 0.1, uses_outcomes=False,
     ),
@@ -287,9 +288,10 @@ def _out_of_reach(sweep: Sweep, setting: Setting) -> Problem:
     found = tp * float(setting.weight)
     precision = found / (found + setting.negatives - below)
     best = int(precision.argmax())
+    sensitivity = formats.percent(tp[best] / setting.positives)
     reached = formats.percent(math.floor(precision[best] * 10_000) / 10_000 or precision[best], 2)
     return Problem(
         f"No cut-off reaches a precision of {RULES['min-precision'].value_text(float(setting.value))}. "
-        f"The most that can be reached is {reached}, at a sensitivity of {formats.percent(tp[best] / setting.positives)}.",
+        f"The most that can be reached is {reached}, at a sensitivity of {sensitivity}.",
         "Lower the floor or choose another rule.",
     )
