@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from cutline.stats.matrix import Matrix, Outcomes
+from cutline.stats.matrix import Matrix, Outcomes, rest_name
 from cutline.stats.scores import Scores
 
 
@@ -37,5 +37,5 @@ class Evidence:
         if self.is_binary and name == self.positive:
             return self
         prevalence = None if self.prevalence is None else 1 - self.prevalence
-        matrix = self.matrix.outcomes(name).as_matrix(name, f"not {name}")
+        matrix = self.matrix.outcomes(name).as_matrix(name, rest_name(name))
         return replace(self, matrix=matrix, positive=name, prevalence=prevalence)

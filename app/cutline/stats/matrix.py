@@ -15,6 +15,11 @@ MOST_CLASSES = 2_000
 MOST_CASES = 10**15  # every sum stays exact in float64
 
 
+def rest_name(name: str) -> str:
+    """What all the other classes are called together."""
+    return f"not {name}"
+
+
 class Outcomes(NamedTuple):
     tp: int
     fn: int

@@ -1,0 +1,84 @@
+"""The ROC and precision-recall curves of a sweep, and the points on them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+import numpy as np
+
+from cutline.charts.chart import Axis, Colour, Layer, Line, Marker, Range, Segments, Symbol
+from cutline.stats.evidence import Evidence
+from cutline.stats.memo import Memo
+from cutline.stats.metrics import METRICS
+from cutline.stats.sweep import Cuts, Floats, Sweep
+
+Kind = Literal["roc", "pr"]
+WHOLE: Range = (0.0, 1.0)
+TITLES = {"roc": "ROC", "pr": "Precision–recall"}
+AXIS_METRICS = {"roc": ("false_positive_rate", "sensitivity"), "pr": ("sensitivity", "ppv")}
+AXES = {
+    "roc": (Axis("False alarms (1 − specificity)", percent=True), Axis("Found (sensitivity)", percent=True)),
+    "pr": (Axis("Found (sensitivity, recall)", percent=True), Axis("Precision", percent=True)),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Curve:
+    """Thinned for the part that is in view, but every point is a real cut of the full data."""
+
+    kind: Kind
+    sweep: Sweep
+    prevalence: float | None = None
+    _memo: Memo = field(default_factory=Memo, repr=False)
+
+    def points(self, x_range: Range = WHOLE, y_range: Range = WHOLE) -> tuple[Cuts, Floats, Floats]:
+        return self._memo.get("points", (x_range, y_range), lambda: self._points(x_range, y_range), work=0, keep=2)
+
+    def path(self, x_range: Range = WHOLE, y_range: Range = WHOLE) -> tuple[Floats, Floats]:
+        _, x, y = self.points(x_range, y_range)
+        if self.kind == "roc":
+            return x, y
+        # Steps, whose area is the average precision: a straight line between distant points would flatter.
+        return np.append(0, np.repeat(x, 2)[:-1]), np.repeat(y, 2)
+
+    def line(self, **look: Any) -> Line:
+        return Line(*self.path(), zoomed=self.path, **look)
+
+    def nearest(self, x: float, y: float, x_range: Range = WHOLE, y_range: Range = WHOLE) -> tuple[int, int]:
+        """The true and false positives of the cut that looks closest to (x, y) in this view."""
+        cuts, xs, ys = self.points(x_range, y_range)
+        across, up = (xs - x) / (x_range[1] - x_range[0]), (ys - y) / (y_range[1] - y_range[0])
+        index = int((across * across + up * up).argmin())
+        return int(cuts.tp[index]), int(cuts.fp[index])
+
+    def place(self, tp: Any, fp: Any) -> tuple[Any, Any]:
+        """Where these counts lie on the plot."""
+        found, alarms = tp / len(self.sweep.positives), fp / len(self.sweep.negatives)
+        if self.kind == "roc":
+            return alarms, found
+        if self.prevalence is None:
+            return found, tp / (tp + fp)
+        return found, self.prevalence * found / (self.prevalence * found + (1 - self.prevalence) * alarms)
+
+    def _points(self, x_range: Range, y_range: Range) -> tuple[Cuts, Floats, Floats]:
+        if self.kind == "roc":
+            cuts = self.sweep.thinned_cuts(tp_range=y_range, fp_range=x_range)
+        else:  # calling nobody positive has no precision
+            cuts = Cuts(*(part[1:] for part in self.sweep.thinned_cuts(tp_range=x_range)))
+        return cuts, *self.place(*cuts)
+
+
+def chance_line(kind: Kind, prevalence: float) -> Line:
+    return Line(WHOLE, WHOLE if kind == "roc" else (prevalence, prevalence), "muted", "dash", 1.0, label="Guessing")
+
+
+def point_marks(
+    kind: Kind, evidence: Evidence, colour: Colour = "ink", symbol: Symbol = "circle", intervals: bool = True
+) -> Iterator[Layer]:
+    """A two-class matrix's one point, with the 95% interval of each coordinate."""
+    x, y = (METRICS[key].estimate(evidence) for key in AXIS_METRICS[kind])
+    if x.value is None or y.value is None:
+        return
+    if intervals and x.low is not None and x.high is not None and y.low is not None and y.high is not None:
+        yield Segments((x.low, x.value), (x.high, x.value), (y.value, y.low), (y.value, y.high), colour)
+    yield Marker(x.value, y.value, colour, symbol)

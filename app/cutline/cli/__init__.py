@@ -1,0 +1,83 @@
+"""The command line: arguments in, text out. Each command imports what it needs only when it runs."""
+
+import argparse
+import importlib
+import io
+import json
+import os
+import sys
+from pathlib import Path
+from typing import NoReturn
+
+from cutline import __version__
+from cutline.cli.outcome import Outcome
+from cutline.problems import Problem
+
+COMMANDS = {  # each is a module of this package
+    "evaluate": "Evaluate a file of predictions, two files joined by id, or a project.",
+    "matrix": "Evaluate a confusion matrix given as text or in a sheet.",
+    "cv": "Cross-validate models on a table of cases.",
+}
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise Problem(f"{message[0].upper()}{message[1:]}.", f"See “{self.prog} --help”.")
+
+
+def run() -> NoReturn:
+    sys.exit(main(sys.argv[1:]))
+
+
+def main(words: list[str]) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    try:
+        return _command(words[0], words[1:]) if words and words[0] in COMMANDS else _window(words)
+    except Problem as problem:
+        print(problem, file=sys.stderr)
+    except MemoryError:
+        print("There is not enough memory for this. Close other programs, or use fewer rows.", file=sys.stderr)
+    except BrokenPipeError:  # the reader, such as `head`, has seen enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except KeyboardInterrupt:
+        return 130
+    return 2
+
+
+def _window(words: list[str]) -> int:
+    from cutline.cli.launch import launch
+
+    listing = "\n".join(f"  {name:<10}{purpose}" for name, purpose in COMMANDS.items())
+    parser = _Parser(
+        prog="cutline",
+        description="Opens the window, on prediction files or a project.",
+        epilog=f"commands, each with its own --help:\n{listing}",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("files", nargs="*", type=Path, metavar="FILE")
+    parser.add_argument("--self-check", action="store_true", help="try each part of the program, then exit")
+    parser.add_argument("--version", action="version", version=f"Cutline {__version__}")
+    arguments = parser.parse_args(words)
+    return launch(arguments.files, arguments.self_check)
+
+
+def _command(name: str, words: list[str]) -> int:
+    command = importlib.import_module(f"cutline.cli.{name}")
+    parser = _Parser(prog=f"cutline {name}", description=COMMANDS[name], allow_abbrev=False)
+    command.add_arguments(parser)
+    output = parser.add_argument_group("output")
+    output.add_argument("--json", action="store_true", help="print one JSON object in place of the summary")
+    arguments = parser.parse_intermixed_args(words)
+    print(_printed(command.run(arguments), arguments.json), flush=True)
+    return 0
+
+
+def _printed(outcome: Outcome, as_json: bool) -> str:
+    from cutline.report.as_text import sections_text
+
+    if as_json:
+        return json.dumps(outcome.as_json(), ensure_ascii=False, allow_nan=False)
+    return sections_text(outcome.sections())

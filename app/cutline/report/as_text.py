@@ -1,0 +1,44 @@
+"""Sections as plain text for a terminal."""
+
+import re
+import textwrap
+from collections.abc import Iterable, Iterator
+
+from cutline import formats
+from cutline.charts.section import Grid, Section, cell_text
+
+MOST_ROWS, MOST_COLUMNS = 250, 25
+
+
+def sections_text(sections: Iterable[Section]) -> str:
+    # A file's own text must not be able to steer the terminal.
+    return "\n".join(_printable(line).rstrip() for section in sections for line in _section(section)).strip()
+
+
+def _section(section: Section) -> Iterator[str]:
+    yield from ("", section.title, "=" * len(section.title))
+    for sentence in section.sentences:
+        yield from textwrap.wrap(sentence, 110)
+    for caution in section.cautions:
+        yield from textwrap.wrap(caution, 110, initial_indent="Note: ", subsequent_indent=" " * 6)
+    for grid in section.grids:
+        yield from ("", grid.title, *_grid(grid), *textwrap.wrap(grid.note, 110))
+
+
+def _grid(grid: Grid) -> Iterator[str]:
+    if len(grid.headers) > MOST_COLUMNS:
+        yield f"  Too wide to print ({formats.count(len(grid.headers))} columns); use --json or --report."
+        return
+    rows = [grid.rows[index] for index in range(min(len(grid.rows), MOST_ROWS))]
+    lines = [grid.headers, *([cell_text(cell) for cell in row] for row in rows)]
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    is_count = [isinstance(cell, int) for cell in (rows[0] if rows else grid.headers)]
+    for line in lines:
+        cells = zip(line, widths, is_count, strict=True)
+        yield "  " + "  ".join(text.rjust(width) if right else text.ljust(width) for text, width, right in cells)
+    if len(grid.rows) > len(rows):
+        yield f"  … and {formats.counted(len(grid.rows) - len(rows), 'more row')}"
+
+
+def _printable(line: str) -> str:
+    return re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", line)

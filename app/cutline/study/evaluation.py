@@ -1,0 +1,253 @@
+"""Everything that follows from a study, for one of its models. Screen, JSON and reports all read this."""
+
+from functools import cached_property
+from weakref import WeakKeyDictionary
+
+from cutline.intake.dataset import Model, Predictions
+from cutline.stats import rules
+from cutline.stats.estimate import Estimate
+from cutline.stats.evidence import Evidence
+from cutline.stats.matrix import Matrix, rest_name
+from cutline.stats.memo import Memo
+from cutline.stats.metrics import METRICS
+from cutline.stats.rivals import Rivals
+from cutline.stats.scores import Scores
+from cutline.stats.sweep import Sweep
+from cutline.study.study import Cutoff, Study
+
+_memos: WeakKeyDictionary[Model, Memo] = WeakKeyDictionary()
+
+
+def memo_of(model: Model) -> Memo:
+    """Slow results for this model. They outlive any one study, and go when the model does."""
+    return _memos.setdefault(model, Memo())
+
+
+def scores_of(predictions: Predictions, model: Model) -> Scores | None:
+    values = model.score if model.class_scores is None else model.class_scores
+    if values is None:
+        return None
+    size = len(predictions.classes)
+    return Scores(predictions.truth, values, size, model.points_to, model.is_probability, memo_of(model))
+
+
+class Evaluation:
+    """Each part is worked out when first read. Slow parts go through the model's memo, so a drag repeats none."""
+
+    def __init__(self, study: Study, model: int | None = None) -> None:
+        self.study = study
+        self.index = study.model if model is None else model
+        self.predictions = study.data.predictions if study.data else None
+        self.model = self.predictions.models[self.index] if self.predictions is not None else None
+        self.scores = scores_of(self.predictions, self.model) if self.predictions is not None and self.model else None
+        self.cutoff = study.cutoffs[self.index] if self.model else Cutoff()
+        self.data_classes = self.predictions.classes if self.predictions is not None else ()
+        self.is_what_if = study.is_what_if and self.index == study.model
+        self._estimates: dict[tuple[str, str | None], Estimate] = {}
+
+    def prepare(self) -> "Evaluation":
+        """Do the slow work behind the first screen now, so that reading it later is quick."""
+        if self.sweep is not None and self.scores is not None:
+            self.scores.areas(self.data_classes.index(self.positive))
+            self.curve_estimate("average_precision")
+            if self.scores.per_class:
+                self._rivals(self.positive)
+        self.estimate("roc_auc")
+        _ = self.line, self.file_matrix
+        return self
+
+    @property
+    def name(self) -> str:
+        return self.model.name if self.model else self.study.name
+
+    @cached_property
+    def models(self) -> tuple["Evaluation", ...]:
+        """One evaluation for each model, this one among them."""
+        indices = range(len(self.study.cutoffs))
+        return tuple(self if index == self.index else Evaluation(self.study, index) for index in indices) or (self,)
+
+    @cached_property
+    def positive(self) -> str:
+        """The positive class or, of several, the one set against the rest."""
+        classes = self.matrix.classes
+        return self.study.positive if self.study.positive in classes else self._default_class(classes)
+
+    @property
+    def is_binary(self) -> bool:
+        return len(self.matrix.classes) <= 2
+
+    @cached_property
+    def sweep(self) -> Sweep | None:
+        """The file's scores for the positive class, if it has them."""
+        index = self.file_evidence.score_index if self.file_evidence else None
+        return None if index is None or self.scores is None else self.scores.sweep(index)
+
+    @cached_property
+    def cut_class(self) -> str:
+        """The class that the threshold or rule was set for."""
+        if self.scores and not self.scores.per_class and len(self.data_classes) > 2:
+            return self.data_classes[self.scores.points_to]
+        wanted = (self.cutoff.for_class, self.study.positive)
+        return next((name for name in wanted if name in self.data_classes), self._default_class(self.study.order))
+
+    @cached_property
+    def rule(self) -> rules.Rule | None:
+        """The rule that chose the threshold, if one did. Scores with no natural cut-off start at Youden's point."""
+        if self.scores is None or self.cutoff.threshold is not None:
+            return None
+        starts_at_youden = self.start_name == "youden" and self._cut_sweep.has_both_classes
+        return self.cutoff.rule or (rules.Rule("youden") if starts_at_youden else None)
+
+    @cached_property
+    def start_name(self) -> str:
+        """What decides until the user does: "labels", "largest", "half" or "youden"."""
+        if self.model is None or self.scores is None or self.model.predicted is not None:
+            return "labels"
+        return "largest" if self.scores.per_class else "half" if self.scores.is_probability else "youden"
+
+    @cached_property
+    def choice(self) -> rules.Choice | None:
+        rule, name = self.rule, self.cut_class
+        if rule is None or self.scores is None:
+            return None
+        share = self.prevalence_of(name)
+        costs = self.outcome_costs(name)
+        key = (self.data_classes.index(name), rule, costs, share)
+        return self.scores.memo.get(
+            "choice", key, lambda: rules.choose(self._cut_sweep, rule, costs, share), len(self.scores), keep=32
+        )
+
+    @cached_property
+    def threshold(self) -> float | None:
+        """The threshold behind the file's matrix; None where labels or the largest score decide."""
+        if self.scores is None or self.cutoff.threshold is not None:
+            return self.cutoff.threshold
+        if self.choice is not None:
+            return self.choice.threshold
+        if self.start_name == "youden":
+            return self._cut_sweep.extent[0]  # one class only, so no point is better than another
+        return 0.5 if self.start_name == "half" else None
+
+    @cached_property
+    def line(self) -> float | None:
+        """The threshold to show for the positive class: the deciding one, or one that gives the labels' counts."""
+        if self.sweep is None or self.scores is None or self.file_matrix is None:
+            return None
+        if self.threshold is not None:
+            return self.threshold if not self.scores.per_class or self.cut_class == self.positive else None
+        if len(self.data_classes) > 2:
+            return None
+        tp, _, fp, _ = self.file_matrix.outcomes(self.positive)
+        low, high = self.sweep.gap(tp, fp)
+        if low >= high:
+            return None
+        return 0.5 if self.scores.is_probability and low < 0.5 <= high else self.sweep.threshold_for(tp, fp)
+
+    @property
+    def high_class(self) -> str:
+        """The class that a score at or above the threshold gets."""
+        assert self.scores is not None
+        return self.positive if self.scores.per_class else self.data_classes[self.scores.points_to]
+
+    @cached_property
+    def file_matrix(self) -> Matrix | None:
+        """The file's own counts at the threshold, whatever was typed over them."""
+        if self.study.opened:
+            return self._ordered(self.study.opened.matrix)
+        if self.predictions is None or self.model is None:
+            return None
+        if self.threshold is None or self.scores is None:
+            return self._ordered(self._starting_matrix(self.predictions, self.model))
+        outcomes = self._cut_sweep.outcomes_at(self.threshold)
+        if self.scores.per_class:
+            counts = self._rivals(self.cut_class).counts(outcomes.tp + outcomes.fp)
+            return self._ordered(Matrix(self.data_classes, counts))
+        others = [name for name in self.data_classes if name != self.cut_class]
+        return self._ordered(
+            outcomes.as_matrix(self.cut_class, others[0] if len(others) == 1 else rest_name(self.cut_class))
+        )
+
+    @cached_property
+    def matrix(self) -> Matrix:
+        """The counts on show: typed ones if there are any, else the file's."""
+        if self.study.typed is not None and self.index == self.study.model:
+            return self._positive_first(self.study.typed)
+        assert self.file_matrix is not None
+        return self.file_matrix
+
+    @cached_property
+    def evidence(self) -> Evidence:
+        if self.file_evidence and self.matrix is self.file_matrix:
+            return self.file_evidence
+        return self._evidence(self.matrix, None)
+
+    @cached_property
+    def file_evidence(self) -> Evidence | None:
+        if self.file_matrix is None or self.positive not in self.file_matrix.classes:
+            return None
+        return self._evidence(self.file_matrix, self.scores)
+
+    def estimate(self, key: str, for_class: str | None = None) -> Estimate:
+        """A metric of the whole matrix, or of one class against the rest."""
+        if (key, for_class) not in self._estimates:
+            evidence = self.evidence if for_class is None else self.evidence.against_rest(for_class)
+            self._estimates[key, for_class] = METRICS[key].estimate(evidence)
+        return self._estimates[key, for_class]
+
+    def curve_estimate(self, key: str) -> Estimate:
+        """A metric of the positive class against the rest in the file, which is what the curves show."""
+        assert self.file_evidence is not None
+        return METRICS[key].estimate(self.file_evidence.against_rest(self.positive))
+
+    def prevalence_of(self, name: str) -> float | None:
+        share = self.study.prevalence
+        if share is None or len(self.data_classes) > 2:
+            return None
+        return share if name == self.study.positive else 1 - share
+
+    def outcome_costs(self, name: str) -> rules.OutcomeCosts:
+        """The study's costs for two classes, with this one as positive. An error costs 1 unless the user said more."""
+        given = {(actual == name, predicted == name): cost for actual, predicted, cost in self.study.costs}
+        cells = ((True, True), (True, False), (False, True), (False, False))
+        return rules.OutcomeCosts(*(given.get(cell, float(cell[0] != cell[1])) for cell in cells))
+
+    @property
+    def _cut_sweep(self) -> Sweep:
+        assert self.scores is not None
+        return self.scores.sweep(self.data_classes.index(self.cut_class))
+
+    def _rivals(self, name: str) -> Rivals:
+        scores, index = self.scores, self.data_classes.index(name)
+        assert scores is not None
+        return scores.memo.get(
+            "rivals", index, lambda: Rivals.of(scores.truth, scores.values, index), scores.values.size, 2
+        )
+
+    def _starting_matrix(self, predictions: Predictions, model: Model) -> Matrix:
+        def tally() -> Matrix:
+            predicted = model.predicted
+            if predicted is None:
+                assert model.class_scores is not None
+                predicted = model.class_scores.argmax(axis=1)
+            return Matrix.tally(predictions.classes, predictions.truth, predicted)
+
+        matrix = Matrix(predictions.classes, memo_of(model).get("start", None, tally, len(predictions) // 8).counts)
+        only = matrix.classes[0]
+        return matrix if len(matrix.classes) > 1 else matrix.outcomes(only).as_matrix(only, rest_name(only))
+
+    def _default_class(self, classes: tuple[str, ...]) -> str:
+        if self.scores and not self.scores.per_class and self.data_classes[self.scores.points_to] in classes:
+            return self.data_classes[self.scores.points_to]
+        return classes[0]
+
+    def _ordered(self, matrix: Matrix) -> Matrix:
+        whole = len(matrix.classes) == len(self.study.order) > 2
+        return matrix.arranged(self.study.order) if whole else self._positive_first(matrix)
+
+    def _positive_first(self, matrix: Matrix) -> Matrix:
+        swap = len(matrix.classes) == 2 and matrix.classes[1] == self.study.positive
+        return matrix.arranged(matrix.classes[::-1]) if swap else matrix
+
+    def _evidence(self, matrix: Matrix, scores: Scores | None) -> Evidence:
+        share = self.study.prevalence if len(matrix.classes) == 2 else None
+        return Evidence(matrix, self.positive, scores, self.data_classes, share, self.study.beta)

@@ -1,0 +1,73 @@
+"""The first screen as sections, for the command line and reports."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from cutline import formats
+from cutline.charts.section import Cell, Figure, Grid, Section
+from cutline.stats.metric import Metric
+from cutline.stats.metrics import MAIN_PER_CLASS, METRICS, metrics_for
+from cutline.study.evaluation import Evaluation
+from cutline.study.plots import curve_chart, score_chart
+from cutline.study.summary import cutoff_sentence, notes, summary
+
+
+def overview(evaluation: Evaluation) -> Iterator[Section]:
+    """The finding, the matrix and the metrics."""
+    yield Section("finding", "Finding", (heading(evaluation), *summary(evaluation)), cautions=notes(evaluation))
+    yield Section(
+        "matrix", "Confusion matrix", tuple(filter(None, [cutoff_sentence(evaluation)])), (matrix_grid(evaluation),)
+    )
+    grids = (metrics_grid(evaluation),) if evaluation.is_binary else (metrics_grid(evaluation), class_grid(evaluation))
+    yield Section("metrics", "Metrics", grids=grids)
+
+
+def curves(evaluation: Evaluation) -> Section:
+    charts = [curve_chart(evaluation, "roc"), curve_chart(evaluation, "pr")]
+    if evaluation.sweep is not None:
+        charts.append(score_chart(evaluation))
+    return Section("curves", "Curves", charts=tuple(charts))
+
+
+def heading(evaluation: Evaluation) -> str:
+    model = f"Model {formats.quoted(evaluation.name)}: " if evaluation.model else ""
+    cases = formats.counted(evaluation.matrix.total, "case")
+    if evaluation.is_binary:
+        return f"{model}{cases}, with {formats.quoted(evaluation.positive)} as the positive class."
+    return f"{model}{cases} in {formats.count(len(evaluation.matrix.classes))} classes."
+
+
+def matrix_grid(evaluation: Evaluation) -> Grid:
+    matrix = evaluation.matrix
+    lines = zip(matrix.classes, matrix.counts.tolist(), matrix.actual_totals.tolist(), strict=True)
+    rows: list[Sequence[Cell]] = [(f"Actual {name}", *counts, total) for name, counts, total in lines]
+    rows.append(("Total", *matrix.predicted_totals.tolist(), matrix.total))
+    return Grid("Counts", ("", *(f"Predicted {name}" for name in matrix.classes), "Total"), rows)
+
+
+def metrics_grid(evaluation: Evaluation) -> Grid:
+    def row(metric: Metric) -> tuple[Cell, ...]:
+        estimate = evaluation.estimate(metric.key)
+        remark = " ".join(filter(None, [estimate.method, estimate.reason]))
+        return metric_name(metric, evaluation), Figure(estimate, metric.style), remark
+
+    has_scores = evaluation.evidence.scores is not None
+    rows = [row(metric) for metric in metrics_for(evaluation.evidence) if has_scores or not metric.needs_scores]
+    title = f"With {formats.quoted(evaluation.positive)} positive" if evaluation.is_binary else "All classes together"
+    return Grid(title, ("Metric", "Value (95% interval)", "Interval method or remark"), rows)
+
+
+def class_grid(evaluation: Evaluation, keys: Iterable[str] = MAIN_PER_CLASS) -> Grid:
+    metrics = [METRICS[key] for key in (*keys, *(["roc_auc"] if evaluation.evidence.scores else []))]
+    rows = [
+        (name, total, *(Figure(evaluation.estimate(metric.key, name), metric.style) for metric in metrics))
+        for name, total in zip(evaluation.matrix.classes, evaluation.matrix.actual_totals.tolist(), strict=True)
+    ]
+    return Grid("Each class against the rest", ("Class", "Cases", *(metric.name for metric in metrics)), rows)
+
+
+def metric_name(metric: Metric, evaluation: Evaluation, for_class: str | None = None) -> str:
+    """Says so where the figure is an average over classes."""
+    if metric.key == "f_beta":
+        return f"{metric.name} (β = {formats.exact(evaluation.study.beta)})"
+    averaged = metric.key in ("roc_auc", "average_precision") and not evaluation.is_binary and for_class is None
+    return f"{metric.name}, macro" if averaged else metric.name

@@ -1,0 +1,129 @@
+"""What the numbers mean, in plain sentences, and what a reader must know before trusting them."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from cutline import formats
+from cutline.formats import percent, quoted
+from cutline.stats.rules import RULES
+from cutline.study.evaluation import Evaluation
+
+START_NAMES = {
+    "labels": "The file’s own labels",
+    "largest": "The largest score",
+    "half": "Probability of one half",
+    "youden": "Youden’s point",
+}
+
+
+class Notice(NamedTuple):
+    kind: str  # lets the window offer the matching one-click remedy
+    text: str
+
+
+def summary(evaluation: Evaluation) -> tuple[str, ...]:
+    if not evaluation.matrix.total:
+        return ("There are no cases yet. Type a count into each cell, or paste a whole matrix.",)
+    first = _two_classes(evaluation) if evaluation.is_binary else _several_classes(evaluation)
+    return (*first, _against_guessing(evaluation))
+
+
+def notices(evaluation: Evaluation) -> Iterator[Notice]:
+    """Most pressing first."""
+    study, positive = evaluation.study, quoted(evaluation.positive)
+    if evaluation.is_what_if:
+        yield Notice("what_if", "What-if: these counts were typed over the file’s. The file’s data has not changed.")
+    if study.rows_assumed:
+        yield Notice("rows_assumed", "Nothing said which way round the matrix is, so its rows were taken as actual.")
+    sweep = evaluation.sweep
+    if sweep is not None and sweep.has_both_classes and len(evaluation.data_classes) == 2:
+        auc = evaluation.curve_estimate("roc_auc").value
+        if auc is not None and auc < 0.5:
+            high = quoted(evaluation.high_class)
+            yield Notice("reversed", f"The AUC is under one half. Do higher scores really mean {high}?")
+    present = np.flatnonzero(evaluation.matrix.actual_totals)
+    if evaluation.predictions is not None and len(present) == 1 and not evaluation.is_what_if:
+        only = quoted(evaluation.matrix.classes[present[0]])
+        yield Notice("one_class", f"Every case is actually {only}. Curves and most metrics need two classes.")
+    if study.positive_is_guess and evaluation.is_binary:
+        yield Notice("positive_guess", f"That {positive} is the positive class, the one you look for, is a guess.")
+    if evaluation.predictions is not None and (left_out := evaluation.predictions.left_out_count):
+        reasons = "; ".join(group.reason for group in evaluation.predictions.left_out)
+        yield Notice("left_out", f"{formats.counted(left_out, 'row was', 'rows were')} left out because {reasons}.")
+
+
+def notes(evaluation: Evaluation) -> tuple[str, ...]:
+    """Every notice, conversion and assumption."""
+    read = evaluation.predictions if evaluation.predictions is not None else evaluation.study.opened
+    found = [notice.text for notice in notices(evaluation)]
+    if evaluation.choice is not None:
+        found += [
+            "The threshold was chosen on these same cases, so the figures are optimistic.",
+            evaluation.choice.remark,
+        ]
+    return tuple(dict.fromkeys(filter(None, [*found, *(read.notes if read is not None else ())])))
+
+
+def cutoff_sentence(evaluation: Evaluation) -> str:
+    """How cases get their predicted class; empty for a matrix with no cases behind it."""
+    if evaluation.model is None:
+        return ""
+    if evaluation.threshold is None or evaluation.scores is None:
+        largest = evaluation.start_name == "largest"
+        return "Each case gets the class with the largest score." if largest else "The file’s own labels are used."
+    high = evaluation.cut_class if evaluation.scores.per_class else evaluation.high_class
+    how = f" ({RULES[evaluation.rule.key].name})" if evaluation.rule else ""
+    return f"{quoted(high)} is predicted when the score is at least {formats.exact(evaluation.threshold)}{how}."
+
+
+def _two_classes(evaluation: Evaluation) -> Iterator[str]:
+    name = quoted(evaluation.positive, 30)
+    found, right = (evaluation.estimate(key).value for key in ("sensitivity", "ppv"))
+    if found is None:
+        yield f"No case is actually {name}."
+    elif right is None:
+        yield f"The model never predicts {name}, so it finds none of those cases."
+    else:
+        share = evaluation.evidence.prevalence
+        yield f"The model finds {percent(found, 0)} of the {name} cases."
+        if share is None:
+            yield f"When it predicts {name}, it is right {percent(right, 0)} of the time."
+        else:
+            yield f"If {formats.brief(100 * share)}% were {name}, {percent(right, 0)} of those predictions would be right."
+
+
+def _several_classes(evaluation: Evaluation) -> Iterator[str]:
+    matrix = evaluation.matrix
+    present = np.flatnonzero(matrix.actual_totals)
+    found = matrix.counts.diagonal()[present] / matrix.actual_totals[present]
+    best, worst = (quoted(matrix.classes[present[index]], 30) for index in (found.argmax(), found.argmin()))
+    if found.max() == found.min():
+        yield f"The model finds {percent(found[0], 0)} of the cases of every class that has any."
+    else:
+        most, least = percent(found.max(), 0), percent(found.min(), 0)
+        yield f"The model does best on {best}, finding {most} of its cases, and worst on {worst}, finding {least}."
+
+
+def _against_guessing(evaluation: Evaluation) -> str:
+    matrix, share = evaluation.matrix, evaluation.evidence.prevalence
+    accuracy, baseline, p = (
+        evaluation.estimate(key).value for key in ("accuracy", "no_information_rate", "p_accuracy_above_nir")
+    )
+    if accuracy is None or baseline is None:
+        return "Accuracy at another prevalence needs cases of both classes."
+    commonest = matrix.classes[int(matrix.actual_totals.argmax()) if share is None else share < 0.5]
+    start = f"Its accuracy, {percent(accuracy)},"
+    guessing = f"always guessing {quoted(commonest, 30)} ({percent(baseline)})"
+    lead = round(accuracy - baseline, 12)
+    if lead <= 0:
+        return f"{start} is {'worse' if lead else 'no better'} than {guessing}."
+    halves_the_errors = lead >= (1 - baseline) / 2
+    if lead < 0.03 and not halves_the_errors:
+        return f"{start} is barely better than {guessing}."
+    if p is not None and p >= 0.05:
+        return f"{start} beats {guessing}, but with so few cases that could be luck."
+    return (
+        f"{start} is good: far better than {guessing}." if halves_the_errors else f"{start} is better than {guessing}."
+    )
