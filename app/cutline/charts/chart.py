@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 Range = tuple[float, float]
 Dash = Literal["solid", "dash", "dot", "dashdot"]
+Corner = Literal["top left", "top right", "bottom left", "bottom right"]
 Symbol = Literal["circle", "square", "diamond", "triangle", "cross"]
 # A role that the theme turns into a colour: "ink", "muted", "faint", "accent", "warning", "paper", an outcome
 # ("tp", "fn", "fp", "tn"), or "series0", "series1" and so on.
@@ -137,6 +138,6 @@ class Chart:
     layers: tuple[Layer, ...] = ()
     marks: tuple[Layer, ...] = ()
     subtitle: str = ""
-    legend: Literal["top left", "top right", "bottom left", "bottom right"] = "bottom right"
+    legend: Corner = "bottom right"
     grid: bool = True
     empty: str = ""  # one line in the middle, saying what the plot needs

@@ -55,7 +55,7 @@ class Distribution:
 
 
 def score_range(sweep: Sweep, is_probability: bool) -> Range:
-    """All of 0 to 1 for probabilities that use a fair part of it; else the scores' own range, with room for the last bar."""
+    """0 to 1 for probabilities that use a fair part of that; else their own range, with room for the last bar."""
     low, high = sweep.extent
     if is_probability and (high - low > 0.3 or low == high):
         return 0.0, 1.0

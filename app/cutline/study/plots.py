@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from cutline import formats
-from cutline.charts.chart import Axis, Chart, Layer, Line, Range, Rule, Text
+from cutline.charts.chart import Axis, Chart, Corner, Layer, Line, Range, Rule, Text
 from cutline.charts.curves import AXES, TITLES, Curve, Kind, chance_line, point_marks
 from cutline.charts.distribution import OUTCOME_NAMES, Distribution, score_range
 from cutline.charts.section import Figure
@@ -36,13 +36,12 @@ def curve_chart(evaluation: Evaluation, kind: Kind) -> Chart:
     if curve is not None and evaluation.scores is not None:
         label, key = _AREAS[kind]
         subtitle = f"{label} {Figure(evaluation.curve_estimate(key), METRICS[key].style)}"
-        layers = evaluation.scores.memo.get("layers", curve, lambda: (*layers, curve.line()), work=0, keep=4)
+        layers = evaluation.scores.memo.get("layers", curve, lambda: _with_line(layers, curve), work=0, keep=4)
     elif marks:
         subtitle = "one point, with 95% intervals"
     title = TITLES[kind] if evaluation.is_binary else f"{TITLES[kind]}, {formats.quoted(positive, 16)}"
-    legend = "bottom right" if kind == "roc" else "bottom left" if share > 0.2 else "top right"
     empty = NEEDS_BOTH if evaluation.sweep is not None and curve is None else ""
-    return Chart(title, *AXES[kind], layers, tuple(marks), subtitle, legend, empty=empty)  # type: ignore[arg-type]
+    return Chart(title, *AXES[kind], layers, tuple(marks), subtitle, _legend_corner(kind, share), empty=empty)
 
 
 def score_chart(evaluation: Evaluation, in_view: Range | None = None) -> Chart:
@@ -69,6 +68,14 @@ def score_chart(evaluation: Evaluation, in_view: Range | None = None) -> Chart:
         marks,
         grid=False,
     )
+
+
+def _legend_corner(kind: Kind, prevalence: float) -> Corner:
+    return "bottom right" if kind == "roc" else "bottom left" if prevalence > 0.2 else "top right"
+
+
+def _with_line(layers: tuple[Layer, ...], curve: Curve) -> tuple[Layer, ...]:
+    return *layers, curve.line()
 
 
 @lru_cache(maxsize=8)

@@ -1,0 +1,73 @@
+"""An axis that writes its numbers as the rest of the program does."""
+
+import html
+import math
+from typing import Any
+
+import pyqtgraph as pg
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QFont, QFontMetricsF
+
+from cutline import formats
+from cutline.charts.chart import Axis
+from cutline.drawing.look import Look
+
+
+class ChartAxis(pg.AxisItem):
+    def __init__(self, orientation: str) -> None:
+        self.axis = Axis()
+        super().__init__(orientation)
+        self.enableAutoSIPrefix(False)
+
+    def show_axis(self, axis: Axis, look: Look, font: QFont, grid: bool) -> None:
+        self.axis = axis
+        metrics, bare = QFontMetricsF(font), axis.ticks == ()
+        self.setStyle(tickFont=font, tickLength=0, tickAlpha=255, maxTickLevel=0, hideOverlappingLabels=False)
+        self.setPen(pg.mkPen(look.colour("faint", 0 if bare else 1), width=look.device_scale))
+        self.setTickPen(pg.mkPen(look.tint("faint", 0.55), width=look.device_scale))
+        self.setTextPen(look.colour("muted"))
+        self.setGrid(255 if grid else False)
+        self.setTicks(None if axis.ticks is None else [list(axis.ticks)])
+        self.label.setFont(font)
+        self.setLabel(html.escape(axis.label) or None, color=look.colour("ink").name())
+        self.setZValue(-200)  # the grid goes behind the data
+        self._fit(metrics)
+
+    def boundingRect(self) -> QRectF:
+        """pyqtgraph drops a number that sticks out of this, as the last one on the bottom axis does."""
+        return super().boundingRect().adjusted(-20, -8, 20, 8)
+
+    def _fit(self, metrics: QFontMetricsF) -> None:
+        """Fixed sizes, so that the plot does not jump as its numbers change."""
+        axis = self.axis
+        room = metrics.height() + 2 if axis.label else 0
+        if self.orientation == "bottom":
+            self.setHeight(room + (2 if axis.ticks == () else metrics.height() + 3))
+            return
+        numbers = [self._number(end, (axis.range[1] - axis.range[0]) / 10) + "0" for end in axis.range]
+        texts = numbers if axis.ticks is None else [text for _, text in axis.ticks]
+        self.setWidth(room + max((metrics.horizontalAdvance(text) + 10 for text in texts), default=2))
+
+    def tickSpacing(self, minVal: float, maxVal: float, size: float) -> list[tuple[float, float]]:
+        span = abs(maxVal - minVal)
+        if not span:
+            return []
+        metrics = QFontMetricsF(self.style["tickFont"] or QFont())
+        widest = max(metrics.horizontalAdvance(self._number(end, span / 4)) for end in (minVal, maxVal))
+        needed = 2.2 * metrics.height() if self.orientation == "left" else widest + 1.4 * metrics.height()
+        least = span / max(1.5, min(11, size / needed))
+        unit = 10.0 ** math.floor(math.log10(least))
+        spacing = next(unit * factor for factor in (1, 2, 5, 10) if unit * factor >= least)
+        return [(max(spacing, 1) if self.axis.log and span > 1.5 else spacing, 0)]
+
+    def tickStrings(self, values: Any, scale: float, spacing: float) -> list[str]:
+        return [self._number(value, spacing) for value in values]
+
+    def _number(self, value: float, spacing: float) -> str:
+        factor, sign = (100, "%") if self.axis.percent else (1, "")
+        if self.axis.log:
+            return formats.brief(factor * 10.0 ** min(value, 300), 2) + sign
+        places = max(0, -math.floor(math.log10(spacing * factor) + 1e-9)) if spacing > 0 else 0
+        if abs(value) >= 1e9 or (places > 6 and abs(value) < 1e-4):
+            return formats.brief(value * factor) + sign
+        return formats.fixed(value * factor, places) + sign

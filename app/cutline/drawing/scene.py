@@ -1,0 +1,219 @@
+"""Shows a chart in a pyqtgraph plot. The window and every export draw through this."""
+
+from dataclasses import replace
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QFont, QFontMetricsF, QPen
+from PySide6.QtWidgets import QGraphicsItem, QGraphicsRectItem, QGraphicsSimpleTextItem
+
+from cutline.charts.chart import Axis, Boxes, Chart, Layer, Line, Marker, Points, Range, Rule
+from cutline.drawing.axes import ChartAxis
+from cutline.drawing.look import Look
+from cutline.drawing.shapes import DASHES, Frame, Shape, look_of
+
+_CACHED = QGraphicsItem.CacheMode.DeviceCoordinateCache
+_PADDING = 0.025  # of a range, so that a marker on the edge is whole
+_MOST_IN_LEGEND = 12
+
+
+def new_plot() -> pg.PlotItem:
+    plot = pg.PlotItem(axisItems={side: ChartAxis(side) for side in ("left", "bottom")}, enableMenu=False)
+    plot.hideButtons()
+    plot.disableAutoRange()
+    return plot
+
+
+class ChartScene:
+    """Redraws only what changed: during a drag, that is the marks."""
+
+    def __init__(self, plot: pg.PlotItem, look: Look, font: QFont) -> None:
+        self.plot, self.view = plot, plot.getViewBox()
+        self.look, self.font = look, font
+        self.chart: Chart | None = None
+        self._layers: list[Shape | pg.PlotCurveItem] = []
+        self._marks: list[Shape | pg.PlotCurveItem] = []
+        self._captions: list[QGraphicsItem] = []
+        self._frame = Frame((0, 1), (0, 1), 1, 1)
+        self.is_changing = False
+        self.view.sigResized.connect(self._lay_out)
+        self.view.sigRangeChanged.connect(self._zoomed)
+
+    def restyle(self, look: Look, font: QFont) -> None:
+        self.look, self.font = look, font
+        chart, self.chart = self.chart, None
+        if chart is not None:
+            self.show(chart)
+
+    def show(self, chart: Chart) -> None:
+        old, self.chart = self.chart, chart
+        same_axes = old is not None and (old.x, old.y, old.grid) == (chart.x, chart.y, chart.grid)
+        same_layers = old is not None and old.layers is chart.layers
+        same_marks = old is not None and list(map(look_of, old.marks)) == list(map(look_of, chart.marks))
+        self.is_changing = True
+        if not same_layers:
+            self._layers = self._rebuilt(self._layers, chart.layers, static=True)
+        if not same_marks:
+            self._marks = self._rebuilt(self._marks, chart.marks, static=False)
+        if not same_axes:
+            self.plot.getAxis("bottom").show_axis(chart.x, self.look, self.font, chart.grid)
+            self.plot.getAxis("left").show_axis(chart.y, self.look, self.font, chart.grid)
+            for side in ("left", "bottom") if self.look.on_screen else ():
+                self.plot.getAxis(side).setCacheMode(_CACHED)
+            if old is None or (old.x.range, old.y.range) != (chart.x.range, chart.y.range):
+                self.reset_zoom()
+        self.is_changing = False
+        if not (same_axes and same_layers):
+            self._zoomed()
+            return
+        self._place(self._marks, chart.marks)
+        if old is not None and _words(old) != _words(chart):
+            self._caption()
+
+    def reset_zoom(self) -> None:
+        if self.chart is not None:
+            (left, right), (bottom, top) = _padded(self.chart.x), _padded(self.chart.y)
+            smallest = {"minXRange": (right - left) * 1e-7, "minYRange": (top - bottom) * 1e-7}
+            self.view.setLimits(xMin=left, xMax=right, yMin=bottom, yMax=top, **smallest)
+            self.view.setRange(xRange=(left, right), yRange=(bottom, top), padding=0)
+
+    def in_view(self) -> tuple[Range, Range]:
+        """The part of each axis that is showing. Unzoomed, these are exactly the chart's ranges."""
+        if self.chart is None:
+            return (0, 1), (0, 1)
+        x, y = self.view.viewRange()
+        return _overlap(x, self.chart.x.range), _overlap(y, self.chart.y.range)
+
+    @property
+    def is_zoomed(self) -> bool:
+        return self.chart is not None and self.in_view() != (self.chart.x.range, self.chart.y.range)
+
+    def _rebuilt(
+        self, items: list[Shape | pg.PlotCurveItem], layers: tuple[Layer, ...], static: bool
+    ) -> list[Shape | pg.PlotCurveItem]:
+        for item in items:
+            if isinstance(item, Shape):
+                self.plot.scene().removeItem(item.item)
+            else:
+                self.plot.removeItem(item)
+        made = [self._line(x) if isinstance(x, Line) else Shape(x, self.view, self.look, self.font) for x in layers]
+        for item in made if static and self.look.on_screen and len(made) <= 50 else ():
+            (item.item if isinstance(item, Shape) else item).setCacheMode(_CACHED)
+        return made
+
+    def _line(self, line: Line) -> pg.PlotCurveItem:
+        width = line.width * self.look.line_scale * self.look.device_scale
+        pen = pg.mkPen(self.look.colour(line.colour), width=width, style=DASHES[line.dash])
+        pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
+        item = pg.PlotCurveItem(pen=pen, antialias=True, connect="finite")
+        if self.look.on_screen and line.dash == "solid":
+            item.setSegmentedLineMode("on")  # Qt strokes a long, thick path many times more slowly
+        self.plot.addItem(item)
+        return item
+
+    def _zoomed(self) -> None:
+        self._lay_out(lines=True)
+
+    def _lay_out(self, *_: object, lines: bool = False) -> None:
+        if self.chart is None or self.is_changing:
+            return
+        x_range, y_range = self.view.viewRange()
+        self._frame = Frame(x_range, y_range, self.view.width(), self.view.height())
+        self._place(self._layers, self.chart.layers, lines)
+        self._place(self._marks, self.chart.marks, lines)
+        self._caption()
+
+    def _place(self, items: list[Shape | pg.PlotCurveItem], layers: tuple[Layer, ...], lines: bool = True) -> None:
+        for item, layer in zip(items, layers, strict=True):
+            if not isinstance(layer, Line):
+                item.place(layer, self._frame)
+            elif lines and not isinstance(item, Shape):
+                points = layer.zoomed(*self.in_view()) if layer.zoomed and self.is_zoomed else (layer.x, layer.y)
+                item.setData(*(np.asarray(part, dtype=np.float64) for part in points), connect="finite")
+
+    def _caption(self) -> None:
+        """The title, the legend and the line that says why a plot is empty."""
+        assert self.chart is not None
+        chart, height = self.chart, QFontMetricsF(self.font).height()
+        for item in self._captions:
+            self.plot.scene().removeItem(item)
+        self._captions = []
+        bold = QFont(self.font)
+        bold.setBold(True)
+        room = self.plot.width() - 12
+        after = QFontMetricsF(bold).horizontalAdvance(chart.title) + height * 0.7 if chart.title else 0
+        second_line = after + QFontMetricsF(self.font).horizontalAdvance(chart.subtitle) > room and bool(chart.subtitle)
+        if chart.title:
+            self._captions.append(self._text(self.plot, chart.title, "ink", room, bold, 6, 3))
+        if chart.subtitle:
+            place = (6, 3 + height) if second_line else (6 + after, 3)
+            self._captions.append(self._text(self.plot, chart.subtitle, "ink", room, self.font, *place))
+        if chart.empty:
+            words = self._text(self.view, chart.empty, "muted", self.view.width() - 8, self.font, 0, 0)
+            words.setPos(self.view.rect().center() - words.boundingRect().center())
+            self._captions.append(words)
+        elif entries := [layer for layer in (*chart.layers, *chart.marks) if getattr(layer, "label", "")]:
+            self._captions.append(self._legend(entries, height))
+        top = 10 + height * (1 + second_line) if chart.title or chart.subtitle else 6
+        if self.plot.layout.getContentsMargins()[1] != top:
+            self.plot.layout.setContentsMargins(2, top, 14, 3)
+
+    def _legend(self, entries: list[Layer], height: float) -> QGraphicsItem:
+        assert self.chart is not None
+        box = QGraphicsRectItem(self.view)
+        box.setPen(QPen(Qt.PenStyle.NoPen))
+        box.setBrush(self.look.colour("paper", 0.85))
+        box.setZValue(4)
+        most = max(2, min(_MOST_IN_LEGEND, int(self._frame.height / height) - 2))
+        labels = [getattr(layer, "label", "") for layer in entries]
+        if len(entries) > most:
+            entries, labels = entries[: most - 1], [*labels[: most - 1], f"and {len(entries) - most + 1} more"]
+        room = max(self._frame.width * 0.75 - 2 * height, height)
+        texts = [
+            self._text(box, label, "ink", room, self.font, 2 * height, row * height) for row, label in enumerate(labels)
+        ]
+        for row, layer in enumerate(entries):
+            sample = _sample(layer)
+            shape = Shape(sample, box, self.look, self.font)
+            shape.place(sample, Frame((0, 1), (0, 1), 1.5 * height, height))
+            shape.item.moveBy(0.2 * height, row * height)
+        size = QRectF(0, 0, 2.3 * height + max(text.boundingRect().width() for text in texts), len(labels) * height)
+        box.setRect(size)
+        across = 12 if "left" in self.chart.legend else self._frame.width - size.width() - 10
+        box.setPos(across, 10 if "top" in self.chart.legend else self._frame.height - size.height() - 10)
+        return box
+
+    def _text(
+        self, parent: QGraphicsItem, text: str, colour: str, room: float, font: QFont, x: float, y: float
+    ) -> QGraphicsSimpleTextItem:
+        item = QGraphicsSimpleTextItem(QFontMetricsF(font).elidedText(text, Qt.TextElideMode.ElideRight, room), parent)
+        item.setFont(font)
+        item.setBrush(self.look.colour(colour))
+        item.setPos(x, y)
+        return item
+
+
+def _sample(layer: Layer) -> Boxes | Marker | Rule:
+    """What stands for the layer in the legend, within the unit square."""
+    if isinstance(layer, Line):
+        return Rule(0.5, False, layer.colour, layer.dash, layer.width)
+    if isinstance(layer, Points):
+        return Marker(0.5, 0.5, layer.colour, layer.symbol, layer.hollow, 8)
+    assert isinstance(layer, Boxes)
+    return replace(layer, x0=0.15, x1=0.85, y0=0.15, y1=0.85, within=None)
+
+
+def _words(chart: Chart) -> tuple[object, ...]:
+    labels = [getattr(layer, "label", "") for layer in chart.marks]
+    return chart.title, chart.subtitle, chart.empty, chart.legend, labels
+
+
+def _padded(axis: Axis) -> Range:
+    margin = (axis.range[1] - axis.range[0]) * _PADDING or 0.5
+    return axis.range[0] - margin, axis.range[1] + margin
+
+
+def _overlap(shown: Range, whole: Range) -> Range:
+    low, high = max(shown[0], whole[0]), min(shown[1], whole[1])
+    return (low, high) if low < high else whole

@@ -1,0 +1,163 @@
+"""Graphics items for every layer but lines, laid out in pixels so that symbols and hatching never stretch."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+import pyqtgraph as pg
+from numpy.typing import ArrayLike, NDArray
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QBrush, QFont, QFontMetricsF, QPainterPath, QPen
+from PySide6.QtWidgets import QGraphicsItem, QGraphicsPathItem, QGraphicsSimpleTextItem
+
+from cutline.charts.chart import Band, Boxes, Marker, Points, Range, Rule, Segments, Symbol, Text
+from cutline.drawing.look import Look
+
+Shaped = Band | Boxes | Marker | Points | Rule | Segments | Text
+Floats = NDArray[np.float64]
+
+DASHES = {
+    "solid": Qt.PenStyle.SolidLine,
+    "dash": Qt.PenStyle.DashLine,
+    "dot": Qt.PenStyle.DotLine,
+    "dashdot": Qt.PenStyle.DashDotLine,
+}
+_TURNS = np.linspace(0, 2 * np.pi, 25)
+_OUTLINES: dict[Symbol, Floats] = {  # corners, for a symbol one unit across
+    "circle": np.array([np.cos(_TURNS), np.sin(_TURNS)]) / 2,
+    "square": np.array([[-1, 1, 1, -1, -1], [-1, -1, 1, 1, -1]]) * 0.44,
+    "diamond": np.array([[0, 1, 0, -1, 0], [-1, 0, 1, 0, -1]]) * 0.62,
+    "triangle": np.array([[0, 1, -1, 0], [-1, 0.75, 0.75, -1]]) * 0.58,
+    "cross": np.array([[0, 2, 3, 1, 3, 2, 0, -2, -3, -1, -3, -2, 0], [-1, -3, -2, 0, 2, 3, 1, 3, 2, 0, -2, -3, -1]])
+    / 6,
+}
+_DEPTHS = {Band: -3, Boxes: -2, Segments: 1, Points: 2, Rule: 3, Text: 4, Marker: 5}  # lines are at 0
+_FAR = 1e5  # pixels; Qt draws nothing sensible much beyond
+
+
+class Frame(NamedTuple):
+    """The ranges in view, and the size in pixels that they fill."""
+
+    x_range: Range
+    y_range: Range
+    width: float
+    height: float
+
+    def x(self, values: Any) -> Any:
+        return (values - self.x_range[0]) / (self.x_range[1] - self.x_range[0]) * self.width
+
+    def y(self, values: Any) -> Any:
+        return (self.y_range[1] - values) / (self.y_range[1] - self.y_range[0]) * self.height
+
+
+class Shape:
+    """One layer's items. `place` moves them, also to another layer of the same type and look."""
+
+    def __init__(self, layer: Shaped, parent: QGraphicsItem, look: Look, font: QFont) -> None:
+        self.look, self.font = look, font
+        self.item = QGraphicsPathItem(parent)
+        self.item.setZValue(_DEPTHS[type(layer)])
+        self.item.setAcceptedMouseButtons(Qt.MouseButton.NoButton)
+        self._hatching: QGraphicsPathItem | None = None
+        self._words: QGraphicsSimpleTextItem | None = None
+        self._style(layer)
+
+    def place(self, layer: Shaped, frame: Frame) -> None:
+        if isinstance(layer, Text):
+            self._place_text(layer, frame)
+        elif isinstance(layer, Marker):
+            self.item.setPos(frame.x(layer.x), frame.y(layer.y))
+        else:
+            path = _path(layer, frame, self.look.line_scale)
+            self.item.setPath(path)
+            if self._hatching is not None:
+                self._hatching.setPath(path)
+
+    def _style(self, layer: Shaped) -> None:
+        look, scale = self.look, self.look.line_scale
+        colour, paper = look.colour(layer.colour), look.colour("paper")
+        pen, brush = QPen(Qt.PenStyle.NoPen), QBrush()
+        match layer:
+            case Band():
+                brush = QBrush(look.colour(layer.colour, 0.18))
+            case Boxes():
+                brush = QBrush(look.tint(layer.colour, 0.4 if layer.hatched else 0.9))
+                if layer.hatched:
+                    self._hatching = QGraphicsPathItem(self.item)
+                    self._hatching.setPen(pen)
+                    self._hatching.setBrush(QBrush(colour, Qt.BrushStyle.BDiagPattern))
+            case Points():
+                pen, brush = (QPen(colour, 1.4 * scale), brush) if layer.hollow else (pen, QBrush(colour))
+            case Marker():
+                pen, brush = (
+                    QPen(colour if layer.hollow else paper, 2 * scale),
+                    QBrush(paper if layer.hollow else colour),
+                )
+                self.item.setPath(_outlines(*_OUTLINES[layer.symbol][:, None] * (layer.size + 2) * scale))
+            case Rule():
+                pen = QPen(colour, layer.width * scale, DASHES[layer.dash])
+            case Segments():
+                pen = QPen(colour, layer.width * scale)
+            case Text():
+                pen, brush = (QPen(colour, 1), QBrush(paper)) if layer.boxed else (pen, brush)
+                self._words = QGraphicsSimpleTextItem(self.item)
+                self._words.setFont(self.font)
+                self._words.setBrush(colour)
+        self.item.setPen(pen)
+        self.item.setBrush(brush)
+
+    def _place_text(self, layer: Text, frame: Frame) -> None:
+        assert self._words is not None
+        self._words.setText(layer.text)
+        margin = QFontMetricsF(self.font).height() / 4
+        box = self._words.boundingRect().adjusted(-margin, -margin / 2, margin, margin / 2)
+        outline = QPainterPath()
+        outline.addRoundedRect(box, margin, margin)
+        self.item.setPath(outline)
+        corner = box.topLeft() + QPointF(layer.anchor[0] * box.width(), layer.anchor[1] * box.height())
+        self.item.setPos(QPointF(frame.x(layer.x), frame.y(layer.y)) - corner)
+
+
+def look_of(layer: Any) -> tuple[Any, ...]:
+    """Layers that agree in this can share their items."""
+    names = ("colour", "dash", "width", "symbol", "size", "hollow", "hatched", "boxed")
+    return type(layer), *(getattr(layer, name, None) for name in names)
+
+
+def _path(layer: Band | Boxes | Points | Rule | Segments, frame: Frame, scale: float) -> QPainterPath:
+    match layer:
+        case Rule():
+            path, at = QPainterPath(), frame.x(layer.at) if layer.upright else frame.y(layer.at)
+            at = max(-_FAR, min(_FAR, at))
+            path.moveTo(*((at, 0) if layer.upright else (0, at)))
+            path.lineTo(*((at, frame.height) if layer.upright else (frame.width, at)))
+            return path
+        case Band():
+            x, low, high = _finite(layer.x, layer.low, layer.high)
+            return _outlines(frame.x(np.append(x, x[::-1]))[None], frame.y(np.append(low, high[::-1]))[None])
+        case Points():
+            x, y = _finite(layer.x, layer.y)
+            across, down = _OUTLINES[layer.symbol] * layer.size * scale
+            return _outlines(frame.x(x)[:, None] + across, frame.y(y)[:, None] + down)
+    x0, x1, y0, y1 = _finite(layer.x0, layer.x1, layer.y0, layer.y1)
+    if isinstance(layer, Segments):
+        return _outlines(frame.x(np.array([x0, x1]).T), frame.y(np.array([y0, y1]).T))
+    if layer.within:
+        x0, x1 = x0.clip(*layer.within), x1.clip(*layer.within)
+    seen = (x0 != x1) & (y0 != y1)
+    return _outlines(frame.x(np.array([x0, x1, x1, x0, x0]).T[seen]), frame.y(np.array([y0, y0, y1, y1, y0]).T[seen]))
+
+
+def _finite(*parts: ArrayLike) -> Floats:
+    rows = np.array(np.broadcast_arrays(*parts), dtype=np.float64).reshape(len(parts), -1)
+    return rows[:, np.isfinite(rows).all(axis=0)]
+
+
+def _outlines(x: Floats, y: Floats) -> QPainterPath:
+    """Each row is one separate outline."""
+    if not x.size:
+        return QPainterPath()
+    joined = np.ones(x.shape, dtype=np.int32)
+    joined[:, -1] = 0
+    path = pg.arrayToQPath(x.clip(-_FAR, _FAR).ravel(), y.clip(-_FAR, _FAR).ravel(), joined.ravel(), finiteCheck=False)
+    path.setFillRule(Qt.FillRule.WindingFill)
+    return path

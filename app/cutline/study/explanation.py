@@ -1,0 +1,59 @@
+"""A metric explained with the numbers on show."""
+
+from cutline import formats
+from cutline.stats import overall
+from cutline.stats.metric import Metric
+from cutline.stats.metrics import METRICS
+from cutline.stats.prevalence import reweighted
+from cutline.study.evaluation import Evaluation
+
+_WORDS = {
+    "all": "all cases",
+    "correct": "right",
+    "commonest": "commonest class",
+    "chance": "chance agreement",
+    "β": "β",
+    **{cell: cell for cell in ("TP", "FN", "FP", "TN")},
+    **{key: metric.name.lower() for key, metric in METRICS.items()},
+}
+
+
+def formula_in_words(metric: Metric) -> str:
+    return metric.formula.format_map(_WORDS)
+
+
+def explanation(evaluation: Evaluation, metric: Metric, for_class: str | None = None) -> list[str]:
+    """Its meaning, formula, interval and other names, a line each."""
+    estimate = evaluation.estimate(metric.key, for_class)
+    steps = [formula_in_words(metric)]
+    if estimate.value is not None:
+        steps += [metric.formula.format_map(_numbers(evaluation, metric, for_class)), metric.text(estimate.value)]
+    interval = metric.interval_text(estimate)
+    lines = [
+        metric.meaning,
+        " = ".join(dict.fromkeys(steps)),
+        f"95% interval: {interval}, by {estimate.method}." if interval else "",
+        estimate.reason,
+        f"Also called: {', '.join(metric.aliases)}." if metric.aliases else "",
+    ]
+    return [line for line in lines if line]
+
+
+def _numbers(evaluation: Evaluation, metric: Metric, for_class: str | None) -> dict[str, str]:
+    evidence = evaluation.evidence if for_class is None else evaluation.evidence.against_rest(for_class)
+    matrix, outcomes = evidence.matrix, evidence.outcomes
+    share = evidence.prevalence if metric.at_prevalence != "unchanged" else None
+    tp, fn, fp, tn = reweighted(*outcomes, share if outcomes.positives and outcomes.negatives else None)
+    counts = {"TP": tp, "FN": fn, "FP": fp, "TN": tn, "all": matrix.total}
+    counts |= {"correct": matrix.correct, "commonest": matrix.actual_totals.max()}
+    chance = overall.chance_agreement(matrix)
+    if share is not None:
+        counts |= {"correct": tp + tn, "commonest": max(tp + fn, fp + tn)}
+        chance = ((tp + fn) * (tp + fp) + (fp + tn) * (fn + tn)) / matrix.total**2
+    used = [other for key, other in METRICS.items() if f"{{{key}}}" in metric.formula]
+    return {
+        **{name: formats.count(n) if share is None else formats.brief(n) for name, n in counts.items()},
+        **{other.key: other.text(evaluation.estimate(other.key, for_class).value) for other in used},
+        "chance": formats.percent(chance),
+        "β": formats.exact(evidence.beta),
+    }

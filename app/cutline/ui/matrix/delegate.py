@@ -1,0 +1,133 @@
+"""Paints and edits one cell of the matrix."""
+
+from functools import lru_cache
+
+from PySide6.QtCore import QAbstractItemModel, QRect, QRectF, Qt
+from PySide6.QtGui import QBrush, QColor, QFont, QFontMetrics, QPainter, QPen
+from PySide6.QtWidgets import QLineEdit, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
+
+from cutline.charts.distribution import ERRORS, OUTCOME_NAMES
+from cutline.drawing.look import Look
+from cutline.ui.faults import guarded
+from cutline.ui.matrix.model import Cell, MatrixModel
+from cutline.ui.theme import theme
+from cutline.ui.widgets.grid_view import Index
+
+_CENTRE = Qt.AlignmentFlag.AlignCenter
+_SELECTED, _FOCUSED = QStyle.StateFlag.State_Selected, QStyle.StateFlag.State_HasFocus
+
+
+@guarded
+class CellDelegate(QStyledItemDelegate):
+    def __init__(self, model: MatrixModel, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._model = model
+        self.heat = True
+        self.lit: tuple[str, ...] | None = None  # the outcomes that the metric under the pointer is made from
+        self.lit_class: str | None = None  # None lights by right and wrong, for a figure over several classes
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        row, column, area, state = index.row(), index.column(), option.rect, option.state
+        cell, look = self._model.cell(row, column), theme().look
+        is_binary = self._model.size == 2
+        if not cell.outcome:
+            if state & _SELECTED:
+                painter.fillRect(area, _tint(look, "accent", 8))
+            _write(painter, area, [(cell.main, 1.0, False, "muted")], look)
+            return
+        colour = cell.outcome if is_binary else "tp" if cell.is_right else "fn"
+        is_lit = self.lit is not None and self._outcome(row, column, cell) in self.lit
+        painter.save()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setOpacity(0.3 if self.lit is not None and not is_lit else 1)
+        box = QRectF(area).adjusted(2, 2, -2, -2)
+        heat = 9 + 32 * (cell.share or 0) ** 0.7 if self.heat else 9
+        fill = _tint(look, colour, round(heat)) if cell.cases or is_binary else _tint(look, "faint", 25)
+        outline = "ink" if state & _FOCUSED else colour if is_lit else ""
+        if not outline and state & _SELECTED and state & QStyle.StateFlag.State_Active:
+            outline = "muted"
+        painter.setPen(QPen(look.colour(outline), 2) if outline else Qt.PenStyle.NoPen)
+        painter.setBrush(fill)
+        painter.drawRoundedRect(box, 5, 5)
+        if is_binary:  # the same swatch as in the score plot: solid when right, hatched when wrong
+            pattern = Qt.BrushStyle.BDiagPattern if cell.outcome in ERRORS else Qt.BrushStyle.SolidPattern
+            painter.fillRect(
+                QRectF(box.left() + 4, box.top() + 5, 6, box.height() - 10), QBrush(look.colour(colour), pattern)
+            )
+            area = area.adjusted(10, 0, 0, 0)
+        _write(painter, area, self._lines(cell, is_binary), look)
+        painter.restore()
+
+    def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
+        editor = QLineEdit(parent)
+        editor.setAccessibleName("Count")
+        editor.setAlignment(_CENTRE)
+        editor.setFont(theme().font(1.4 if self._model.size == 2 else 1))
+        return editor
+
+    def setEditorData(self, editor: QWidget, index: Index) -> None:
+        assert isinstance(editor, QLineEdit)
+        editor.setText(str(index.data(Qt.ItemDataRole.EditRole)))
+        editor.selectAll()
+
+    def setModelData(self, editor: QWidget, model: QAbstractItemModel, index: Index) -> None:
+        assert isinstance(editor, QLineEdit)
+        if editor.isModified() or editor.text() != str(index.data(Qt.ItemDataRole.EditRole)):
+            model.setData(index, editor.text())
+
+    def updateEditorGeometry(self, editor: QWidget, option: QStyleOptionViewItem, index: Index) -> None:
+        editor.setGeometry(option.rect.adjusted(2, 2, -2, -2))
+
+    def _outcome(self, row: int, column: int, cell: Cell) -> str:
+        if self.lit_class is None:
+            return cell.outcome if self._model.size == 2 else "tp" if cell.is_right else "fn"
+        actual, predicted = (self._model.matrix.classes[at] == self.lit_class for at in self._model.place(row, column))
+        return ("t" if actual == predicted else "f") + ("p" if predicted else "n")
+
+    @staticmethod
+    def _lines(cell: Cell, is_binary: bool) -> list[tuple[str, float, bool, str]]:
+        """Text, size, boldness and colour, most needed first."""
+        if not is_binary:
+            first = (cell.main, 1.05, cell.is_right, "ink" if cell.cases else "muted")
+            return [first, (cell.second, 0.85, False, "ink")] if cell.cases else [first]
+        plain, formal = OUTCOME_NAMES[cell.outcome]
+        share = "" if cell.share is None else f" · {cell.second}"
+        return [
+            (cell.main, 1.45, True, "ink"),
+            (plain + share, 0.92, False, "ink"),
+            (formal.split(",")[0], 0.85, False, "ink"),
+        ]
+
+
+def _write(painter: QPainter, area: QRect, lines: list[tuple[str, float, bool, str]], look: Look) -> None:
+    """As many of the lines as fit, each shrunk to the cell's width: a number must never be cut."""
+    fitted: list[tuple[str, QFont, int, str]] = []
+    height = 0
+    for text, size, bold, colour in lines:
+        font, metrics, line_height = _font(look, size, bold)
+        width, room = metrics.horizontalAdvance(text), area.width() - 10
+        if width > room:
+            font = _font(look, max(0.4, int(20 * size * room / width) / 20), bold)[0]
+        if fitted and height + line_height > area.height() - 4:
+            break
+        fitted.append((text, font, line_height, colour))
+        height += line_height
+    top = area.top() + (area.height() - height) // 2
+    for text, font, line_height, colour in fitted:
+        painter.setFont(font)
+        painter.setPen(_tint(look, colour, 100))
+        painter.drawText(area.left(), top, area.width(), line_height, _CENTRE | Qt.TextFlag.TextDontClip, text)
+        top += line_height
+
+
+@lru_cache(maxsize=64)
+def _font(look: Look, size: float, bold: bool) -> tuple[QFont, QFontMetrics, int]:
+    """`look` is new whenever the theme changes, which renews the cache."""
+    font = theme().font(size, bold)
+    metrics = QFontMetrics(font)
+    return font, metrics, round(metrics.capHeight() * 1.62)
+
+
+@lru_cache(maxsize=256)
+def _tint(look: Look, role: str, percent: int) -> QColor:
+    return look.tint(role, percent / 100)

@@ -1,0 +1,138 @@
+"""The matrix and its totals as a Qt table."""
+
+from typing import Any, NamedTuple
+
+from PySide6.QtCore import QAbstractTableModel, Qt, Signal
+
+from cutline import formats
+from cutline.charts.distribution import OUTCOME_NAMES
+from cutline.problems import Problem
+from cutline.stats.matrix import MOST_CASES, Matrix
+from cutline.study import matrix_edits
+from cutline.ui.faults import guarded
+from cutline.ui.store import Store
+from cutline.ui.widgets.basics import tip
+from cutline.ui.widgets.grid_view import ROOT, Index, Role
+
+SHOWN_AS = {
+    "counts": "Counts",
+    "actual": "Share of the actual class",
+    "predicted": "Share of the predicted class",
+    "all": "Share of all cases",
+}
+_FIXED = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
+_EDITABLE = _FIXED | Qt.ItemFlag.ItemIsEditable
+_TEXT_ROLES = {int(role) for role in (Role.DisplayRole, Role.EditRole, Role.ToolTipRole, Role.AccessibleTextRole)}
+
+
+class Cell(NamedTuple):
+    cases: int
+    share: float | None
+    outcome: str  # for the positive class against the rest; empty for a total
+    is_right: bool
+    main: str
+    second: str
+
+
+@guarded
+class MatrixModel(QAbstractTableModel):
+    refused = Signal(object, object)  # the cell's index and the Problem
+
+    def __init__(self, store: Store) -> None:
+        super().__init__()
+        self.store = store
+        self.matrix = Matrix.of(("", ""), [[0, 0], [0, 0]])
+        self.positive = ""
+        self.size = 0
+        self.shown_as = "counts"
+        self.transposed = False
+
+    def show_matrix(self, matrix: Matrix, positive: str) -> bool:
+        """Whether the number of classes changed."""
+        reshaped = len(matrix.classes) != self.size
+        renamed = matrix.classes != self.matrix.classes or positive != self.positive
+        if reshaped:
+            self.beginResetModel()
+        self.matrix, self.positive, self.size = matrix, positive, len(matrix.classes)
+        if reshaped:
+            self.endResetModel()
+        else:
+            self.repaint(headers=renamed)
+        return reshaped
+
+    def repaint(self, headers: bool = False) -> None:
+        self.dataChanged.emit(self.index(0, 0), self.index(self.size, self.size))
+        for orientation in Qt.Orientation if headers else ():
+            self.headerDataChanged.emit(orientation, 0, self.size)
+
+    def place(self, row: int, column: int) -> tuple[int, int]:
+        """The (actual, predicted) place of a cell of the view."""
+        return (column, row) if self.transposed else (row, column)
+
+    def cell(self, row: int, column: int) -> Cell:
+        matrix, size = self.matrix, self.size
+        actual, predicted = self.place(row, column)
+        of_actual = int(matrix.actual_totals[actual]) if actual < size else matrix.total
+        of_predicted = int(matrix.predicted_totals[predicted]) if predicted < size else matrix.total
+        outcome = ""
+        if actual < size and predicted < size:
+            count = int(matrix.counts[actual, predicted])
+            is_positive, called = matrix.classes[actual] == self.positive, matrix.classes[predicted] == self.positive
+            outcome = ("t" if is_positive == called else "f") + ("p" if called else "n")
+        else:
+            count = of_actual if predicted == size else of_predicted
+        whole = {"predicted": of_predicted, "all": matrix.total}.get(self.shown_as, of_actual)
+        share = count / whole if whole else None
+        texts = [formats.count(count), formats.DASH if share is None else formats.percent(share, 0)]
+        if self.shown_as != "counts":
+            texts = [formats.DASH if share is None else formats.percent(share), texts[0]]
+        return Cell(count, share, outcome, actual == predicted, *texts)
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return self.size + 1
+
+    def columnCount(self, parent: Index = ROOT) -> int:
+        return self.size + 1
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        return _EDITABLE if index.row() < self.size and index.column() < self.size else _FIXED
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
+        if role == Role.DisplayRole:
+            return self.matrix.classes[section] if section < self.size else "Total"
+        if role == Role.ToolTipRole and section < self.size:
+            return tip(self.matrix.classes[section], "Double-click to rename, drag to move, right-click for more.")
+        return None
+
+    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
+        if role not in _TEXT_ROLES or not index.isValid():
+            return None
+        cell = self.cell(index.row(), index.column())
+        if role in (Role.DisplayRole, Role.EditRole):
+            return cell.main if role == Role.DisplayRole else cell.cases
+        lines = self._described(index, cell)
+        return tip(*lines) if role == Role.ToolTipRole else ". ".join(lines)
+
+    def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
+        if self.flags(index) != _EDITABLE:
+            return False
+        try:
+            count = formats.parse_count(str(value).strip() or "0")
+            if self.matrix.total - self.cell(index.row(), index.column()).cases + count > MOST_CASES:
+                raise Problem("That is more cases than a matrix can hold.", "Check the digits.")
+        except Problem as problem:
+            self.refused.emit(self.index(index.row(), index.column()), problem)
+            return False
+        self.store.edit("Type a count", matrix_edits.set_counts, {self.place(index.row(), index.column()): count})
+        return True
+
+    def _described(self, index: Index, cell: Cell) -> list[str]:
+        places = zip(("actually", "predicted"), self.place(index.row(), index.column()), strict=True)
+        which = [f"{axis} {formats.quoted(self.matrix.classes[at])}" for axis, at in places if at < self.size]
+        lines = [f"{formats.counted(cell.cases, 'case')} {' and '.join(which) or 'in all'}"]
+        if cell.outcome and self.size == 2:
+            lines.append(": ".join(OUTCOME_NAMES[cell.outcome]))
+        if cell.outcome and cell.share is not None:
+            basis = SHOWN_AS["actual" if self.shown_as == "counts" else self.shown_as]
+            lines.append(f"{basis}: {formats.percent(cell.share)}")
+        return lines

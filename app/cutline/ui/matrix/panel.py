@@ -1,0 +1,165 @@
+"""The matrix with its axis titles and menus."""
+
+from functools import partial
+
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtGui import QActionGroup, QCursor, QGuiApplication, QKeySequence, QPainter, QPaintEvent
+from PySide6.QtWidgets import QLabel, QMenu
+
+from cutline import formats
+from cutline.problems import Problem
+from cutline.stats.metric import Metric
+from cutline.study import edits, matrix_edits
+from cutline.study.evaluation import Evaluation
+from cutline.ui.faults import guarded
+from cutline.ui.matrix.model import SHOWN_AS, MatrixModel
+from cutline.ui.matrix.pasting import copy_cells, paste_block
+from cutline.ui.matrix.rates import RatesDialog
+from cutline.ui.matrix.view import MatrixView
+from cutline.ui.panels.panel import Panel
+from cutline.ui.store import Store
+from cutline.ui.widgets.basics import ElidedLabel, action, column, label, link, literal, named, of_kind, row, tip
+from cutline.ui.widgets.refusal import refuse, withdraw
+
+Keys = QKeySequence.StandardKey
+
+
+class MatrixPanel(Panel):
+    text_pasted = Signal(str)  # more than a block of counts: a labelled matrix, or rows of cases
+
+    def __init__(self, store: Store) -> None:
+        super().__init__(store)
+        self.model = MatrixModel(store)
+        self.view = MatrixView(self.model)
+        self._title = ElidedLabel(kind="heading")
+        self._back = link("Back to the file", partial(store.edit, "Back to the file", edits.back_to_file))
+        named(self._back, "backToFile", "Back to the file").setToolTip(
+            tip("Drop the typed counts and show the file’s.")
+        )
+        self._across, self._down = label("Predicted", "heading"), of_kind(_UprightLabel("Actual"), "heading")
+        self._across.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.edit_menu = QMenu(self)
+        self.edit_menu.aboutToShow.connect(lambda: self._fill_edit_menu(self.view.currentIndex().row()))
+        self._copy = action(self, "Copy", partial(copy_cells, self.view), Keys.Copy)
+        self._paste = action(self, "Paste", self.paste, Keys.Paste)
+        for shortcut in (self._copy, self._paste):
+            shortcut.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+            self.view.addAction(shortcut)
+        self.view.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.view.customContextMenuRequested.connect(
+            lambda at: self.edit_menu.popup(self.view.viewport().mapToGlobal(at))
+        )
+        self.view.class_menu_wanted.connect(self._class_menu)
+        head = row(
+            self._title, self._back, None, link("Show", self._view_menu()), link("Edit", self.edit_menu), spacing=0
+        )
+        self.setLayout(column(head, self._across, (row(self._down, (self.view, 1), spacing=0), 1), spacing=0))
+        store.pointed_at.connect(self._light)
+
+    def present(self, evaluation: Evaluation) -> None:
+        old = self.model.matrix
+        if self.model.show_matrix(evaluation.matrix, evaluation.positive):
+            self.view.updateGeometry()
+            self.view.setCurrentIndex(self.model.index(0, 0))
+        if old.classes != evaluation.matrix.classes or old.total != evaluation.matrix.total:
+            self.view.fit()
+        self._title.setText("What-if" if evaluation.is_what_if else "Confusion matrix")
+        of_kind(self._title, "alert" if evaluation.is_what_if else "heading")
+        self._back.setVisible(evaluation.is_what_if)
+
+    def paste(self) -> None:
+        text = QGuiApplication.clipboard().text()
+        withdraw(self)
+        try:
+            if not paste_block(self.view, text):
+                self.text_pasted.emit(text)
+        except Problem as problem:
+            refuse(self.view.viewport(), problem, self.view.visualRect(self.view.currentIndex()))
+
+    def _view_menu(self) -> QMenu:
+        menu = QMenu(self)
+        kinds = QActionGroup(menu)
+        for key, text in SHOWN_AS.items():
+            choice = action(menu, text, partial(self._show_as, key), name=f"show_{key}")
+            choice.setCheckable(True)
+            choice.setChecked(key == self.model.shown_as)
+            menu.addAction(kinds.addAction(choice))
+        menu.addSeparator()
+        heat = action(menu, "Heat colouring", self._toggle_heat, name="heat")
+        transposed = action(menu, "Predicted in rows, as caret prints it", self._toggle_transposed, name="transposed")
+        for toggle in (heat, transposed):
+            toggle.setCheckable(True)
+            menu.addAction(toggle)
+        heat.setChecked(True)
+        return menu
+
+    def _show_as(self, key: str) -> None:
+        self.model.shown_as = key
+        self.model.repaint()
+
+    def _toggle_heat(self) -> None:
+        self.view.delegate.heat = not self.view.delegate.heat
+        self.model.repaint()
+
+    def _toggle_transposed(self) -> None:
+        self.model.transposed = not self.model.transposed
+        across, down = self._across.text(), self._down.text()
+        self._across.setText(down)
+        self._down.setText(across)
+        self.model.repaint()
+
+    def _class_menu(self, section: int) -> None:
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self._add_class_actions(menu, section)
+        menu.popup(QCursor.pos())
+
+    def _fill_edit_menu(self, section: int) -> None:
+        menu, edit = self.edit_menu, self.store.edit
+        menu.clear()
+        menu.addAction("Copy the whole matrix", lambda: copy_cells(self.view, whole=True))
+        menu.addActions([self._copy, self._paste])
+        menu.addSeparator()
+        menu.addAction("Fill from rates…", lambda: RatesDialog(self.store, self).open())
+        menu.addAction("Swap actual and predicted", lambda: edit("Swap actual and predicted", matrix_edits.swap_axes))
+        menu.addSeparator()
+        self._add_class_actions(menu, section)
+
+    def _add_class_actions(self, menu: QMenu, section: int) -> None:
+        edit, size = self.store.edit, self.model.size
+        menu.addAction("Add a class", lambda: edit("Add a class", matrix_edits.add_class))
+        if not 0 <= section < size:
+            return
+        name = self.model.matrix.classes[section]
+        shown = literal(formats.quoted(name, 24))
+        menu.addAction(f"Rename {shown}", lambda: self.view.rename(section))
+        if name != self.model.positive:
+            text = f"Make {shown} the positive class" if size == 2 else f"Set {shown} against the rest"
+            menu.addAction(text, lambda: edit("Change the positive class", edits.set_positive, name))
+        if size > 2:
+            for text, place in (("earlier", section - 1), ("later", section + 1)):
+                move = partial(edit, "Move a class", matrix_edits.move_class, name, place)
+                if 0 <= place < size:
+                    menu.addAction(action(menu, f"Move {shown} {text}", move))
+            menu.addAction(f"Remove {shown}", lambda: edit("Remove a class", matrix_edits.remove_class, name))
+
+    def _light(self, pointed: tuple[Metric, str | None] | None) -> None:
+        metric, name = pointed or (None, None)
+        self.view.delegate.lit = metric.cells or None if metric else None
+        self.view.delegate.lit_class = name
+        self.view.viewport().update()
+
+
+@guarded
+class _UprightLabel(QLabel):
+    def sizeHint(self) -> QSize:
+        return super().sizeHint().transposed()
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.translate(0, self.height())
+            painter.rotate(-90)
+            painter.drawText(self.rect().transposed(), Qt.AlignmentFlag.AlignCenter, self.text())

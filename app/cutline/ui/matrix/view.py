@@ -1,0 +1,215 @@
+"""The matrix as a spreadsheet: keys, sizes, and moving and renaming classes in its headers."""
+
+from functools import partial
+
+from PySide6.QtCore import QEvent, QModelIndex, QRect, QSize, Qt, Signal
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QResizeEvent
+from PySide6.QtWidgets import (
+    QAbstractItemDelegate,
+    QAbstractItemView,
+    QFrame,
+    QHeaderView,
+    QLineEdit,
+    QTableView,
+    QWidget,
+)
+
+from cutline import formats
+from cutline.problems import Problem
+from cutline.study import matrix_edits
+from cutline.ui.faults import guarded
+from cutline.ui.matrix.delegate import CellDelegate
+from cutline.ui.matrix.model import MatrixModel
+from cutline.ui.theme import theme
+from cutline.ui.widgets.basics import named
+from cutline.ui.widgets.refusal import refuse, withdraw
+
+Move = QAbstractItemView.CursorAction
+Hint = QAbstractItemDelegate.EndEditHint
+
+
+@guarded
+class MatrixView(QTableView):
+    class_menu_wanted = Signal(int)
+
+    def __init__(self, model: MatrixModel) -> None:
+        super().__init__()
+        self.counts = model
+        self.delegate = CellDelegate(model, self)
+        self._was_refused = False
+        named(self, "matrix", "Confusion matrix")
+        self.setModel(model)
+        self.setItemDelegate(self.delegate)
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setShowGrid(False)
+        self.setSelectionMode(QTableView.SelectionMode.ContiguousSelection)
+        self.setEditTriggers(self.editTriggers() | QTableView.EditTrigger.SelectedClicked)
+        self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        self.setVerticalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        self.verticalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        for header in (self.horizontalHeader(), self.verticalHeader()):
+            header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+            header.setMinimumSectionSize(8)
+            header.setHighlightSections(False)
+            header.setTextElideMode(Qt.TextElideMode.ElideRight)
+            header.setSectionsMovable(True)
+            header.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+            header.sectionMoved.connect(self._moved)
+            header.sectionDoubleClicked.connect(partial(self.rename, header=header))
+            header.customContextMenuRequested.connect(
+                lambda at, h=header: self.class_menu_wanted.emit(h.logicalIndexAt(at))
+            )
+        model.refused.connect(self._refused)
+
+    def fit(self) -> None:
+        """Cells share the room, down to the size that their numbers need; beyond that the table scrolls."""
+        size, metrics = self.counts.size, self.fontMetrics()
+        line = metrics.height()
+        names = max(metrics.horizontalAdvance(name) for name in ("Total", *self.counts.matrix.classes))
+        self.verticalHeader().setFixedWidth(min(names + 18, max(4 * line, self.width() // 4)))
+        total = (
+            max(metrics.horizontalAdvance(text) for text in (formats.count(self.counts.matrix.total), "100.0%")) + 12
+        )
+        room = self.width() - self.verticalHeader().width() - total
+        if self._height_for(size) > self.height():
+            room -= self.verticalScrollBar().sizeHint().width()
+        least = min(total, 3 * line) if size <= 4 else max(total, min(names + 16, 4 * line))
+        for header, each, last in (
+            (self.horizontalHeader(), max(least, room // max(size, 1)), total),
+            (self.verticalHeader(), self._row_height(), line + 6),
+        ):
+            for section in range(size + 1):
+                header.resizeSection(section, each if section < size else last)
+
+    def sizeHint(self) -> QSize:
+        scroll_bar = self.horizontalScrollBar().sizeHint().height() if self.counts.size > 4 else 0
+        return QSize(300, self._height_for(min(self.counts.size, 8)) + scroll_bar)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(200, self._height_for(min(self.counts.size, 3)))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.fit()
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.FontChange:
+            self.updateGeometry()
+            self.fit()
+
+    def moveCursor(self, action: QAbstractItemView.CursorAction, modifiers: Qt.KeyboardModifier) -> QModelIndex:
+        """Tab skips the totals, and leaves the table after its last count."""
+        current, size = self.currentIndex(), self.counts.size
+        if action not in (Move.MoveNext, Move.MovePrevious) or not current.isValid():
+            return super().moveCursor(action, modifiers)
+        at = min(current.row(), size - 1) * size + min(current.column(), size - 1)
+        at += 1 if action == Move.MoveNext else -1
+        return self.counts.index(*divmod(at, size)) if 0 <= at < size * size else QModelIndex()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
+            rows, columns = self.selected_span()
+            size = self.counts.size
+            cleared = {self.counts.place(r, c): 0 for r in rows for c in columns if r < size and c < size}
+            self.counts.store.edit("Clear counts", matrix_edits.set_counts, cleared)
+        else:
+            super().keyPressEvent(event)
+
+    def commitData(self, editor: QWidget) -> None:
+        self._was_refused = False
+        withdraw(self)
+        super().commitData(editor)
+
+    def closeEditor(self, editor: QWidget, hint: Hint) -> None:
+        """As in a spreadsheet, Enter moves down and Tab along; a refused count keeps the cursor on its cell."""
+        super().closeEditor(editor, Hint.NoHint)
+        current, refused = self.currentIndex(), self._was_refused
+        self._was_refused = False
+        following = QModelIndex()
+        if hint in (Hint.EditNextItem, Hint.EditPreviousItem):
+            move = Move.MoveNext if hint == Hint.EditNextItem else Move.MovePrevious
+            following = self.moveCursor(move, Qt.KeyboardModifier.NoModifier)
+        elif hint == Hint.SubmitModelCache and current.row() + 1 < self.counts.size:
+            following = current.siblingAtRow(current.row() + 1)
+        if following.isValid() and not refused:
+            self.setCurrentIndex(following)
+
+    def selected_span(self) -> tuple[range, range]:
+        ranges = [self.selectionModel().selection().at(at) for at in range(self.selectionModel().selection().count())]
+        if not ranges:
+            return range(0), range(0)
+        rows = range(min(part.top() for part in ranges), max(part.bottom() for part in ranges) + 1)
+        return rows, range(min(part.left() for part in ranges), max(part.right() for part in ranges) + 1)
+
+    def rename(self, section: int, header: QHeaderView | None = None) -> None:
+        if not 0 <= section < self.counts.size:
+            return
+        header = header or self.verticalHeader()
+        old, start = self.counts.matrix.classes[section], header.sectionViewportPosition(section)
+        editor = _NameEditor(old, self)
+        width, height = 8 * self.fontMetrics().height(), editor.sizeHint().height()
+        if header is self.verticalHeader():
+            area = QRect(0, header.y() + start + (header.sectionSize(section) - height) // 2, width, height)
+        else:
+            area = QRect(min(header.x() + start, self.width() - width), 0, width, height)
+        editor.setGeometry(area)
+        editor.entered.connect(
+            lambda new: self.counts.store.edit("Rename a class", matrix_edits.rename_class, old, new)
+        )
+        editor.show()
+        editor.setFocus()
+
+    def _moved(self, section: int, old: int, new: int) -> None:
+        header = self.sender()
+        assert isinstance(header, QHeaderView)
+        blocked = header.blockSignals(True)
+        header.moveSection(new, old)  # the order lives in the study, so that both axes and undo follow it
+        header.blockSignals(blocked)
+        if section < self.counts.size:
+            self.counts.store.edit("Move a class", matrix_edits.move_class, self.counts.matrix.classes[section], new)
+
+    def _refused(self, index: QModelIndex, problem: Problem) -> None:
+        self._was_refused = True
+        refuse(self.viewport(), problem, self.visualRect(index))
+
+    def _row_height(self) -> int:
+        unit = theme().font().pointSizeF() * self.logicalDpiY() / 72
+        return round(unit * (5.4 if self.counts.size == 2 else 3 if self.counts.size <= 4 else 2.1))
+
+    def _height_for(self, classes: int) -> int:
+        header = self.horizontalHeader().sizeHint().height()
+        return header + classes * self._row_height() + self.fontMetrics().height() + 7
+
+
+@guarded
+class _NameEditor(QLineEdit):
+    entered = Signal(str)
+
+    def __init__(self, name: str, parent: QWidget) -> None:
+        super().__init__(name, parent)
+        named(self, "className", "Class name")
+        self.selectAll()
+        self.editingFinished.connect(self._close)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self._close(keep=False)
+        else:
+            super().keyPressEvent(event)
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)
+        if not self.hasFocus() and event.reason() != Qt.FocusReason.PopupFocusReason:
+            self._close()
+
+    def _close(self, keep: bool = True) -> None:
+        if self.isHidden() or self.signalsBlocked():
+            return
+        if keep:
+            self.entered.emit(self.text())
+        self.blockSignals(True)
+        if self.hasFocus() and (table := self.parentWidget()):
+            table.setFocus()
+        self.hide()
+        self.deleteLater()

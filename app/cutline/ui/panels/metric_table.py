@@ -1,0 +1,138 @@
+"""The list of metrics as a Qt table: name, value and interval."""
+
+from typing import Any, NamedTuple
+
+from PySide6.QtCore import QAbstractTableModel, QLineF, QPointF, Qt
+from PySide6.QtGui import QFont, QPainter, QPen
+from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
+
+from cutline.stats.estimate import Estimate
+from cutline.stats.metric import Metric
+from cutline.study.evaluation import Evaluation
+from cutline.study.explanation import explanation
+from cutline.ui.faults import guarded
+from cutline.ui.theme import theme
+from cutline.ui.widgets.basics import tip
+from cutline.ui.widgets.grid_view import LEFT, RIGHT, ROOT, Index, Role
+
+HEADINGS = ("Metric", "Value", "95% interval")
+_MARKED = QStyle.StateFlag.State_MouseOver | QStyle.StateFlag.State_HasFocus
+
+
+class MetricRow(NamedTuple):
+    name: str
+    metric: Metric | None = None  # None for the heading of a group
+    for_class: str | None = None
+
+
+@guarded
+class MetricModel(QAbstractTableModel):
+    def __init__(self) -> None:
+        super().__init__()
+        self.rows: list[MetricRow] = []
+        self.evaluation: Evaluation | None = None
+
+    def show_rows(self, evaluation: Evaluation, rows: list[MetricRow]) -> bool:
+        """Whether the rows are other ones than before."""
+        self.evaluation = evaluation
+        if rows == self.rows:
+            self.dataChanged.emit(self.index(0, 1), self.index(len(rows) - 1, 2))
+            return False
+        self.beginResetModel()
+        self.rows = rows
+        self.endResetModel()
+        return True
+
+    def estimate(self, row: MetricRow) -> Estimate:
+        assert self.evaluation is not None and row.metric is not None
+        return self.evaluation.estimate(row.metric.key, row.for_class)
+
+    def text(self, row: MetricRow, column: int) -> str:
+        if row.metric is None or column == 0:
+            return "" if column else row.name
+        estimate = self.estimate(row)
+        return row.metric.text(estimate.value) if column == 1 else row.metric.interval_text(estimate)
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return len(self.rows)
+
+    def columnCount(self, parent: Index = ROOT) -> int:
+        return len(HEADINGS)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
+        return HEADINGS[section] if role == Role.DisplayRole and orientation == Qt.Orientation.Horizontal else None
+
+    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
+        row = self.rows[index.row()]
+        if role == Role.DisplayRole:
+            return self.text(row, index.column())
+        if role in (Role.ToolTipRole, Role.AccessibleDescriptionRole) and row.metric and self.evaluation:
+            lines = explanation(self.evaluation, row.metric, row.for_class)
+            return tip(row.name, *lines) if role == Role.ToolTipRole else " ".join(lines)
+        return None
+
+
+@guarded
+class MetricDelegate(QStyledItemDelegate):
+    """Paints straight from the rows: the standard delegate asks for each cell seven times, which a drag would feel."""
+
+    def __init__(self, model: MetricModel, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._model = model
+        self.text_width = 0  # of the interval column; what is left over shows the interval as a bar
+        self.restyle()
+
+    def restyle(self) -> None:
+        look = theme().look
+        self._plain, self._bold, self._small = theme().font(), theme().font(bold=True), theme().font(0.92)
+        self._colours = {role: look.colour(role) for role in ("ink", "muted", "accent")}
+        self._hover = look.tint("accent", 0.1)
+        self._track, self._bar = QPen(look.colour("faint"), 1), QPen(look.tint("accent", 0.5), 4)
+        self._dot = QPen(look.colour("accent"), 7, Qt.PenStyle.SolidLine, Qt.PenCapStyle.RoundCap)
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        row, column, area = self._model.rows[index.row()], index.column(), option.rect
+        text = self._model.text(row, column)
+        if row.metric is None:
+            self._write(painter, option, text, self._bold, "accent", LEFT)
+            return
+        if option.state & _MARKED:
+            painter.fillRect(area, self._hover)
+        if column < 2:
+            self._write(painter, option, text, self._bold if column else self._plain, "ink", RIGHT if column else LEFT)
+            return
+        estimate = self._model.estimate(row)
+        self._write(painter, option, estimate.reason if estimate.value is None else text, self._small, "muted", LEFT)
+        left, right = area.left() + self.text_width, area.right() - 6
+        floor, ceiling = row.metric.range
+        if estimate.value is None or row.metric.style == "p" or ceiling > 1 or right - left < 30:
+            return
+
+        def at(value: float) -> QPointF:
+            share = min(1, max(0, (value - floor) / (ceiling - floor)))
+            return QPointF(left + share * (right - left), area.center().y() + 1.5)
+
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(self._track)
+        painter.drawLine(QLineF(at(floor), at(ceiling)))
+        if estimate.low is not None and estimate.high is not None:
+            painter.setPen(self._bar)
+            painter.drawLine(QLineF(at(estimate.low), at(estimate.high)))
+        painter.setPen(self._dot)
+        painter.drawPoint(at(estimate.value))
+
+    def _write(
+        self,
+        painter: QPainter,
+        option: QStyleOptionViewItem,
+        text: str,
+        font: QFont,
+        colour: str,
+        side: Qt.AlignmentFlag,
+    ) -> None:
+        area = option.rect.adjusted(4, 0, -4, 0)
+        painter.setFont(font)
+        painter.setPen(self._colours[colour])
+        if len(text) > 14:
+            text = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, area.width())
+        painter.drawText(area, side, text)

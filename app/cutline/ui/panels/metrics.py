@@ -1,0 +1,206 @@
+"""The plain summary and the live metrics."""
+
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+
+from PySide6.QtCore import QEvent, QModelIndex, QObject, QSize, Qt
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QFrame, QHeaderView, QLabel, QTableView, QToolTip
+
+from cutline import formats
+from cutline.stats.metric import Metric
+from cutline.stats.metrics import (
+    MAIN_FOR_SEVERAL,
+    MAIN_FOR_TWO,
+    MAIN_PER_CLASS,
+    METRICS,
+    metrics_for,
+    per_class_metrics,
+)
+from cutline.study import edits
+from cutline.study.evaluation import Evaluation
+from cutline.study.overview import metric_name
+from cutline.study.summary import summary
+from cutline.ui.clipboard import copy_table
+from cutline.ui.faults import guarded
+from cutline.ui.panels.metric_table import HEADINGS, MetricDelegate, MetricModel, MetricRow
+from cutline.ui.panels.panel import Panel
+from cutline.ui.store import Store
+from cutline.ui.theme import theme
+from cutline.ui.widgets.basics import ElidedLabel, action, column, label, link, named, row, tip
+from cutline.ui.widgets.refusal import Field
+
+
+@guarded
+class MetricsPanel(Panel):
+    def __init__(self, store: Store) -> None:
+        super().__init__(store)
+        self._shows_all = False
+        self._summary = named(_SteadyLabel(), "summary", "Summary")
+        self._title = ElidedLabel("Metrics", "heading")
+        self._more = named(link("Show all", self._toggle), "allMetrics", "Show all metrics")
+        self._beta_name = label("β", "muted")
+        self._beta = named(Field("", self._set_beta, letters=4), "beta", "β for F-beta")
+        self._beta.setToolTip(tip("F-beta counts sensitivity β times as much as precision."))
+        self.model = MetricModel()
+        self.view = self._table()
+        head = row(self._title, None, self._beta_name, self._beta, self._more, spacing=4)
+        self.setLayout(column(self._summary, 6, head, (self.view, 1), spacing=0))
+        theme().changed.connect(self._restyle)
+
+    def compute(self, evaluation: Evaluation) -> tuple[Evaluation, list[MetricRow], str]:
+        rows = list(_all_rows(evaluation) if self._shows_all else _main_rows(evaluation))
+        for line in rows:  # the others are quick, and wait until they are scrolled into view
+            if line.metric and line.metric.needs_scores:
+                evaluation.estimate(line.metric.key, line.for_class)
+        return evaluation, rows, " ".join(summary(evaluation))
+
+    def present(self, result: tuple[Evaluation, list[MetricRow], str]) -> None:
+        evaluation, rows, words = result
+        self._summary.setText(words)
+        self._summary.holds_height = self.store.is_dragging
+        share = evaluation.evidence.prevalence
+        what_if = "" if share is None else f" if {formats.brief(100 * share)}% were positive"
+        self._title.setText(f"Metrics{what_if or ', with 95% intervals'}")
+        self._beta.show_value(formats.exact(evaluation.study.beta))
+        if self.model.show_rows(evaluation, rows):
+            self.view.clearSpans()
+            for index, line in enumerate(rows):
+                if line.metric is None:
+                    self.view.setSpan(index, 0, 1, len(HEADINGS))
+            for widget in (self._beta, self._beta_name):
+                widget.setVisible(self._shows_all)
+            self._fit()
+        elif not self.store.is_dragging:
+            self._fit()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.Leave, QEvent.Type.FocusOut):
+            self.store.pointed_at.emit(None)
+        return False
+
+    def _table(self) -> QTableView:
+        view = named(QTableView(), "metrics", "Metrics")
+        self._delegate = MetricDelegate(self.model, view)
+        view.setModel(self.model)
+        view.setItemDelegate(self._delegate)
+        view.setFrameShape(QFrame.Shape.NoFrame)
+        view.setShowGrid(False)
+        view.setMouseTracking(True)
+        view.setTabKeyNavigation(False)
+        view.setMinimumHeight(60)
+        view.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        view.setSelectionMode(QTableView.SelectionMode.NoSelection)
+        view.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        view.setVerticalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        view.horizontalHeader().setStretchLastSection(True)
+        view.horizontalHeader().hide()
+        view.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        view.verticalHeader().setMinimumSectionSize(8)
+        view.verticalHeader().hide()
+        view.entered.connect(self._point_at)
+        view.viewportEntered.connect(lambda: self.store.pointed_at.emit(None))
+        view.clicked.connect(self._explain)
+        view.selectionModel().currentRowChanged.connect(self._explain)
+        view.installEventFilter(self)
+        copy = action(view, "Copy table", self._copy, QKeySequence.StandardKey.Copy)
+        copy.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+        view.addAction(copy)
+        view.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        return view
+
+    def _fit(self) -> None:
+        metrics, model = self.view.fontMetrics(), self.model
+        rows = [line for line in model.rows[:60] if line.metric]
+
+        def widest(column: int, least: str) -> int:
+            return max(
+                metrics.horizontalAdvance(text) for text in (least, *(model.text(line, column) for line in rows))
+            )
+
+        self.view.setColumnWidth(0, widest(0, "") + 10)
+        self.view.setColumnWidth(1, round(1.15 * widest(1, "100.0%")) + 12)
+        self._delegate.text_width = round(0.92 * widest(2, "00.0–100.0%")) + 16
+        self.view.verticalHeader().setDefaultSectionSize(round(metrics.capHeight() * 2.65))
+
+    def _restyle(self) -> None:
+        self._delegate.restyle()
+        self._fit()
+
+    def _toggle(self) -> None:
+        self._shows_all = not self._shows_all
+        self._more.setText("Show fewer" if self._shows_all else "Show all")
+        self.refresh()
+
+    def _set_beta(self, text: str) -> None:
+        self.store.edit("Change β", edits.set_beta, formats.parse_number(text))
+
+    def _point_at(self, index: QModelIndex) -> None:
+        line = self.model.rows[index.row()]
+        self.store.pointed_at.emit(line.metric and (line.metric, line.for_class))
+
+    def _explain(self, index: QModelIndex) -> None:
+        """What pointing gives a mouse, for the keyboard and for a click."""
+        if index.isValid() and self.view.hasFocus():
+            self._point_at(index)
+            corner = self.view.viewport().mapToGlobal(self.view.visualRect(index.siblingAtColumn(2)).topRight())
+            QToolTip.showText(corner, index.data(Qt.ItemDataRole.ToolTipRole) or "", self.view)
+
+    def _copy(self) -> None:
+        columns = range(len(HEADINGS))
+        copy_table([HEADINGS, *([self.model.text(line, at) for at in columns] for line in self.model.rows)])
+
+
+@guarded
+class _SteadyLabel(QLabel):
+    """Wrapped text that does not shrink during a drag, so that the table below it stays still."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._height = 0
+        self.holds_height = False
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setWordWrap(True)
+        self.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.setContentsMargins(0, 2, 0, 0)
+
+    def heightForWidth(self, width: int) -> int:
+        needed = super().heightForWidth(width)
+        if width == self.width():
+            needed = self._height = max(needed, self._height) if self.holds_height else needed
+        return needed
+
+    def sizeHint(self) -> QSize:
+        return QSize(200, self._height)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(100, 0)
+
+
+def _rows(evaluation: Evaluation, metrics: Iterable[Metric], for_class: str | None = None) -> Iterator[MetricRow]:
+    return (MetricRow(metric_name(metric, evaluation, for_class), metric, for_class) for metric in metrics)
+
+
+def _class_rows(evaluation: Evaluation, name: str, metrics: Iterable[Metric]) -> Iterator[MetricRow]:
+    yield MetricRow(f"{formats.quoted(name, 30)} against the rest")
+    yield from _rows(evaluation, metrics, name)
+
+
+def _main_rows(evaluation: Evaluation) -> Iterator[MetricRow]:
+    keys: tuple[str, ...] = MAIN_FOR_TWO if evaluation.is_binary else MAIN_FOR_SEVERAL
+    if evaluation.scores is None:  # a dash would waste one of few rows
+        keys = tuple("mcc" if key == "roc_auc" else key for key in keys)
+    yield from _rows(evaluation, (METRICS[key] for key in keys))
+    if not evaluation.is_binary:
+        yield from _class_rows(evaluation, evaluation.positive, (METRICS[key] for key in MAIN_PER_CLASS))
+
+
+def _all_rows(evaluation: Evaluation) -> Iterator[MetricRow]:
+    for group, metrics in groupby(metrics_for(evaluation.evidence), lambda metric: metric.group):
+        yield MetricRow(group)
+        yield from _rows(evaluation, metrics)
+    if not evaluation.is_binary:
+        yield from _class_rows(evaluation, evaluation.positive, per_class_metrics())
+        for name in evaluation.matrix.classes:
+            if name != evaluation.positive:
+                yield from _class_rows(evaluation, name, (METRICS[key] for key in MAIN_PER_CLASS))

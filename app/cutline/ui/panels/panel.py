@@ -1,0 +1,94 @@
+"""The base of every part of the window that shows the evaluation."""
+
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent, QShowEvent
+from PySide6.QtWidgets import QLabel, QWidget
+
+from cutline.problems import Problem
+from cutline.stats.memo import Slow, without_waiting
+from cutline.study.evaluation import Evaluation
+from cutline.ui.faults import guarded
+from cutline.ui.jobs import Job
+from cutline.ui.store import Store
+from cutline.ui.widgets.basics import label
+
+
+@guarded
+class Panel(QWidget):
+    """Follows the store while visible, and computes nothing while hidden.
+
+    `compute` touches no widget. It runs at once if it is quick, and otherwise in a thread, with the panel covered so
+    that no stale number shows. A Problem that it raises covers the panel too: that is how a tab says what it needs.
+    """
+
+    def __init__(self, store: Store) -> None:
+        super().__init__()
+        self.store = store
+        self._stale = True
+        self._job: Job | None = None
+        self._cover: QLabel | None = None
+        store.changed.connect(self.refresh)
+        store.opened.connect(self._forget)
+
+    def compute(self, evaluation: Evaluation) -> Any:
+        return evaluation
+
+    def present(self, result: Any) -> None:
+        raise NotImplementedError
+
+    def release(self) -> None:
+        """Let go of the last file's data. Called when another is opened, also on a hidden panel."""
+
+    def refresh(self) -> None:
+        evaluation = self.store.evaluation
+        self._stale = True
+        if evaluation is None or not self.isVisible() or self._job is not None:
+            return
+        self._stale = False
+        try:
+            with without_waiting():
+                result = self.compute(evaluation)
+        except Slow:
+            self._set_cover("Working…")
+            self._job = Job(self, lambda _: self.compute(evaluation), self._finished, self._finished)
+        except Problem as problem:
+            self._set_cover(str(problem))
+        else:
+            self._finished(result)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if self._stale:
+            self.refresh()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if self._cover is not None:
+            self._cover.resize(self.size())
+
+    def _forget(self) -> None:
+        self._stale = True
+        self.release()
+
+    def _finished(self, result: Any) -> None:
+        self._job = None
+        if self._stale:
+            self.refresh()
+        elif isinstance(result, Problem):
+            self._set_cover(str(result))
+        else:
+            self._set_cover("")
+            self.present(result)
+
+    def _set_cover(self, text: str) -> None:
+        if self._cover is None:
+            if not text:
+                return
+            self._cover = label(kind="cover", wrap=True)
+            self._cover.setParent(self)
+            self._cover.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._cover.setText(text)
+        self._cover.setGeometry(self.rect())
+        self._cover.setVisible(bool(text))
+        if text:
+            self._cover.raise_()

@@ -1,0 +1,109 @@
+"""The threshold as a number, the rule behind it, and which way the score points."""
+
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QKeyEvent
+
+from cutline import formats
+from cutline.stats.rules import RULES, Rule, checked
+from cutline.study import edits
+from cutline.study.evaluation import Evaluation
+from cutline.study.summary import START_NAMES
+from cutline.ui.faults import guarded
+from cutline.ui.panels.dragging import step_threshold
+from cutline.ui.panels.panel import Panel
+from cutline.ui.store import Store
+from cutline.ui.widgets.basics import Choice, ElidedLabel, label, named, row, tip
+from cutline.ui.widgets.refusal import Field
+
+_START, _BY_HAND = "start", "hand"
+
+
+@guarded
+class ThresholdBar(Panel):
+    def __init__(self, store: Store) -> None:
+        super().__init__(store)
+        self._sentence = ElidedLabel(kind="heading")
+        self.field = named(Field("", self._set_threshold), "threshold", "Threshold")
+        self.field.setToolTip(tip("Type a number, use the arrow keys, or drag in any plot."))
+        self.field.installEventFilter(self)
+        self.rule = named(
+            Choice("", self._set_rule, letters=14, most_letters=26), "rule", "How the threshold is chosen"
+        )
+        self.value = named(Field("", self._set_value, letters=6), "ruleValue", "The rule’s value")
+        self._direction_name = ElidedLabel("Higher values mean", "muted")
+        self.direction = named(Choice("", self._turn, letters=6, most_letters=14), "higherMeans", "Higher values mean")
+        parts = (self._sentence, self.field, 8, label("Rule", "muted"), self.rule, self.value, None)
+        self.setLayout(row(*parts, self._direction_name, self.direction, margin=(4, 6, 4, 0)))
+
+    def present(self, evaluation: Evaluation) -> None:
+        if evaluation.sweep is None or evaluation.scores is None:
+            return
+        line, cutoff = evaluation.line, evaluation.cutoff
+        self._sentence.setText(f"{formats.quoted(evaluation.high_class, 20)} when score ≥")
+        self.field.show_value("" if line is None else formats.exact(line))
+        self.field.setPlaceholderText(formats.DASH)
+        # With several classes a cut-off stays with the class that it was set for.
+        other = (
+            "" if evaluation.cut_class == evaluation.positive else f", for {formats.quoted(evaluation.cut_class, 12)}"
+        )
+        current = cutoff.rule.key if cutoff.rule else _START if cutoff.threshold is None else _BY_HAND
+        options = {_START: START_NAMES[evaluation.start_name], _BY_HAND: "By hand"}
+        options |= {key: kind.name for key, kind in RULES.items() if key != evaluation.start_name or key == current}
+        if cutoff.rule or (current == _BY_HAND and line is None):
+            options[current] += other
+        self.rule.offer([(text, key) for key, text in options.items()], current)
+        kind, value = (RULES[cutoff.rule.key], checked(cutoff.rule).value) if cutoff.rule else (None, None)
+        self.rule.setToolTip(tip(kind.meaning) if kind else "")
+        self.value.setVisible(value is not None)
+        if kind and value is not None:
+            self.value.show_value(kind.value_text(value))
+        classes = evaluation.data_classes
+        self.direction.offer([(name, name) for name in classes[:2]], evaluation.high_class)
+        for widget in (self._direction_name, self.direction):
+            widget.setVisible(len(classes) == 2)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.KeyPress and isinstance(event, QKeyEvent):
+            presses = {Qt.Key.Key_Up: 1, Qt.Key.Key_Down: -1}.get(event.key())  # type: ignore[call-overload]
+            if presses:
+                step_threshold(self.store, presses)
+                return True
+        return False
+
+    @property
+    def _positive(self) -> str:
+        assert self.store.evaluation is not None
+        return self.store.evaluation.positive
+
+    def _set_threshold(self, text: str) -> None:
+        evaluation = self.store.evaluation
+        in_percent = evaluation and evaluation.scores and not evaluation.scores.is_probability
+        # "35%" is 0.35 for a probability, but 35 for a score that is in other units already.
+        number = formats.parse_number(text.strip().removesuffix("%") if in_percent else text)
+        self.store.edit("Set the threshold", edits.set_threshold, number, self._positive)
+
+    def _set_rule(self, key: str) -> None:
+        evaluation = self.store.evaluation
+        assert evaluation is not None and evaluation.sweep is not None
+        if key == _BY_HAND:
+            at = sum(evaluation.sweep.extent) / 2 if evaluation.line is None else evaluation.line
+            at = (
+                evaluation.sweep.threshold_for(*evaluation.sweep.outcomes_at(at)[::2])
+                if evaluation.line is None
+                else at
+            )
+            self.store.edit("Set the threshold", edits.set_threshold, at, self._positive)
+        else:
+            self.store.edit("Change the rule", edits.set_rule, None if key == _START else Rule(key), self._positive)
+
+    def _set_value(self, text: str) -> None:
+        rule = self.store.evaluation and self.store.evaluation.cutoff.rule
+        if rule:
+            kind = RULES[rule.key].value_kind
+            value = formats.parse_count(text) if kind == "count" else formats.parse_number(text)
+            if kind == "share" and value > 1 and "%" not in text:  # 90 can only mean 90%
+                value = formats.parse_number(f"{text}%")
+            self.store.edit("Change the rule", edits.set_rule, checked(Rule(rule.key, value)), self._positive)
+
+    def _turn(self, _: str) -> None:
+        self.store.edit("Turn the score round", edits.turn_score)

@@ -1,0 +1,85 @@
+"""Light or dark, text size and line weight, for every window at once."""
+
+from dataclasses import replace
+from functools import cache
+from string import Template
+
+from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtGui import QFont, QGuiApplication, QPalette
+from PySide6.QtWidgets import QApplication
+
+from cutline.assets import resource
+from cutline.drawing.look import DARK, LIGHT, Look
+from cutline.ui.settings import settings
+
+SCHEMES = {"system": "As the system", "light": "Light", "dark": "Dark"}
+Role = QPalette.ColorRole
+
+
+class Theme(QObject):
+    changed = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.scheme = str(settings().value("scheme", "system"))
+        self.text_scale = 1.0
+        self.line_scale = 1.0
+        self.look: Look = LIGHT
+        self._system_font = QApplication.font()
+        QApplication.setStyle("Fusion")  # the only style that honours a palette on every platform
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self.apply)
+        self.apply()
+
+    def set_scheme(self, scheme: str) -> None:
+        self.scheme = scheme
+        settings().setValue("scheme", scheme)
+        self.apply()
+
+    def set_scales(self, text: float, lines: float) -> None:
+        self.text_scale, self.line_scale = text, lines
+        self.apply()
+
+    def apply(self) -> None:
+        system_is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
+        is_dark = system_is_dark if self.scheme == "system" else self.scheme == "dark"
+        self.look = look = replace(DARK if is_dark else LIGHT, line_scale=self.line_scale)
+        font = QFont(self._system_font)
+        font.setPointSizeF(size := max(font.pointSizeF(), 9.5) * self.text_scale)
+        tints = {f"{role}_tint": look.tint(role, 0.13).name() for role in ("accent", "warning", "danger")}
+        sizes = {"body": f"{size:.1f}pt", "large": f"{size * 1.25:.1f}pt", "huge": f"{size * 2.2:.1f}pt"}
+        sheet = Template(resource("style.qss").read_text("utf-8")).substitute({**look.roles, **tints, **sizes})
+        QApplication.setFont(font)
+        QApplication.setPalette(_palette(look))
+        application = QApplication.instance()
+        assert isinstance(application, QApplication)
+        application.setStyleSheet(sheet)
+        self.changed.emit()
+
+    def font(self, scale: float = 1.0, bold: bool = False) -> QFont:
+        font = QApplication.font()
+        font.setPointSizeF(font.pointSizeF() * scale)
+        font.setBold(bold)
+        return font
+
+
+@cache
+def theme() -> Theme:
+    return Theme()
+
+
+def _palette(look: Look) -> QPalette:
+    palette = QPalette(look.tint("faint", 0.3), look.colour("window"))
+    roles = {
+        "paper": (Role.Base, Role.HighlightedText, Role.ToolTipBase),
+        "window": (Role.AlternateBase,),
+        "ink": (Role.Text, Role.WindowText, Role.ButtonText, Role.ToolTipText),
+        "muted": (Role.PlaceholderText,),
+        "accent": (Role.Highlight, Role.Link, Role.LinkVisited, Role.Accent),
+        "faint": (Role.Mid,),
+    }
+    for name, uses in roles.items():
+        for use in uses:
+            palette.setColor(use, look.colour(name))
+    for use in (Role.Text, Role.WindowText, Role.ButtonText):
+        palette.setColor(QPalette.ColorGroup.Disabled, use, look.tint("muted", 0.65))
+    return palette

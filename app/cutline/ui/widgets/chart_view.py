@@ -1,0 +1,173 @@
+"""A chart in the window, with dragging, a read-out, zoom and reset."""
+
+from collections.abc import Callable
+
+import pyqtgraph as pg
+from PySide6.QtCore import QEvent, QPointF, QSize, Qt, Signal
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QResizeEvent, QWheelEvent
+from PySide6.QtWidgets import QWidget
+
+from cutline.charts.chart import Chart
+from cutline.drawing.scene import ChartScene, new_plot
+from cutline.ui.faults import guarded
+from cutline.ui.theme import theme
+from cutline.ui.widgets.basics import label, link
+
+Key = Qt.Key
+_ARROWS = {
+    Key.Key_Right: 1,
+    Key.Key_Up: 1,
+    Key.Key_Left: -1,
+    Key.Key_Down: -1,
+    Key.Key_PageUp: 10,
+    Key.Key_PageDown: -10,
+}
+_ZOOM_KEYS = {Key.Key_Plus: 0.7, Key.Key_Equal: 0.7, Key.Key_Minus: 1 / 0.7}
+
+
+@guarded
+class ChartView(pg.PlotWidget):
+    """With `draggable`, the left button reports where it is and the wheel zooms; otherwise Ctrl and the wheel do.
+
+    The middle button, or Shift and the left, moves a zoomed plot.
+    """
+
+    dragged = Signal(float, float)
+    dropped = Signal(float, float)
+    stepped = Signal(int)  # by an arrow key; right and up are positive
+    zoomed = Signal()
+
+    def __init__(self, accessible: str, draggable: bool = False, zoom_y: bool = True) -> None:
+        super().__init__(plotItem=new_plot())
+        self.draggable = draggable
+        self.read_out: Callable[[float, float], str] | None = None
+        self.drawn = ChartScene(self.plotItem, theme().look, theme().font(0.95))
+        self._zoom_y = zoom_y
+        self._dragging = False
+        self._panned_from: QPointF | None = None
+        self._readout = label(kind="readout")
+        self._readout.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self._reset = link("Reset zoom", self.drawn.reset_zoom)
+        for overlay in (self._readout, self._reset):
+            overlay.setParent(self)
+            overlay.hide()
+        self.setAccessibleName(accessible)
+        self.setRenderHint(QPainter.RenderHint.Antialiasing)
+        self.setBackground(theme().look.colour("paper"))
+        self.drawn.view.sigRangeChanged.connect(self._range_changed)
+        theme().changed.connect(self._restyle)
+
+    def show_chart(self, chart: Chart) -> None:
+        old = self.drawn.chart
+        self.drawn.show(chart)
+        if old is None or old.subtitle != chart.subtitle or old.empty != chart.empty:
+            self.setAccessibleDescription(" ".join(filter(None, [chart.title, chart.subtitle, chart.empty])))
+
+    def set_draggable(self, draggable: bool) -> None:
+        if draggable != self.draggable:
+            self.draggable = draggable
+            self.viewport().unsetCursor()
+
+    def sizeHint(self) -> QSize:
+        return QSize(360, 260)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(160, 110)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._readout.hide()
+        is_left = event.button() == Qt.MouseButton.LeftButton
+        if is_left and self.draggable and not event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
+            self._dragging = self._is_near_plot(event.position())
+            self.mouseMoveEvent(event)
+        elif is_left or event.button() == Qt.MouseButton.MiddleButton:
+            self._panned_from = event.position()
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.mousePressEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._dragging:
+            self.dragged.emit(*self._point(event.position()))
+        elif self._panned_from is not None:
+            (x, y), (old_x, old_y) = self._point(event.position()), self._point(self._panned_from)
+            self.drawn.view.translateBy(x=old_x - x, y=old_y - y)
+            self._panned_from = event.position()
+        else:
+            self._hover(event.position())
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self._panned_from = None
+        if self._dragging and event.button() == Qt.MouseButton.LeftButton:
+            self._dragging = False
+            self.dropped.emit(*self._point(event.position()))
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if self.draggable or event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+            self._zoom(0.8 ** (event.angleDelta().y() / 120), QPointF(*self._point(event.position())))
+        else:
+            event.ignore()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        key = event.key()
+        if key in _ARROWS and self.draggable:
+            self.stepped.emit(_ARROWS[Key(key)])
+        elif key in _ZOOM_KEYS:
+            self._zoom(_ZOOM_KEYS[Key(key)], None)
+        elif key in (Key.Key_0, Key.Key_Escape) and self.drawn.is_zoomed:
+            self.drawn.reset_zoom()
+        else:
+            QWidget.keyPressEvent(self, event)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        if event.reason() in (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason):
+            self.setBackground(theme().look.tint("accent", 0.07))
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self.setBackground(theme().look.colour("paper"))
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._readout.hide()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if "_reset" in self.__dict__:  # pyqtgraph resizes while it is still being built
+            self._place_reset()
+
+    def _point(self, position: QPointF) -> tuple[float, float]:
+        area, (x, y) = self.drawn.view.sceneBoundingRect(), self.drawn.view.viewRange()
+        across, down = (position.x() - area.left()) / area.width(), (position.y() - area.top()) / area.height()
+        return x[0] + across * (x[1] - x[0]), y[1] - down * (y[1] - y[0])
+
+    def _is_near_plot(self, position: QPointF) -> bool:
+        return bool(self.drawn.view.sceneBoundingRect().adjusted(-24, -12, 24, 24).contains(position))
+
+    def _hover(self, position: QPointF) -> None:
+        inside = self.drawn.view.sceneBoundingRect().contains(position)
+        self.viewport().setCursor(
+            Qt.CursorShape.CrossCursor if inside and self.draggable else Qt.CursorShape.ArrowCursor
+        )
+        text = self.read_out(*self._point(position)) if inside and self.read_out else ""
+        self._readout.setText(text)
+        self._readout.adjustSize()
+        room = self.size() - self._readout.size()
+        x, y = round(position.x()) + 14, round(position.y()) + 16
+        self._readout.move(max(0, min(x, room.width())), y if y < room.height() else y - self._readout.height() - 28)
+        self._readout.setVisible(bool(text))
+
+    def _zoom(self, factor: float, centre: QPointF | None) -> None:
+        self._readout.hide()
+        self.drawn.view.scaleBy(x=factor, y=factor if self._zoom_y else 1, center=centre)
+
+    def _range_changed(self) -> None:
+        self._place_reset()
+        self._reset.setVisible(self.drawn.is_zoomed)
+        self.zoomed.emit()
+
+    def _place_reset(self) -> None:
+        self._reset.adjustSize()
+        self._reset.move(self.width() - self._reset.width(), self.height() - self._reset.height())
+
+    def _restyle(self) -> None:
+        self.setBackground(theme().look.colour("paper"))
+        self.drawn.restyle(theme().look, theme().font(0.95))

@@ -1,0 +1,142 @@
+"""A read-only table in the window. Rows are read only as they come into view, so there can be millions."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QSize, Qt
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QFrame, QHeaderView, QTableView
+
+from cutline.charts.section import Cell, Figure, Grid, cell_text
+from cutline.ui.clipboard import copy_table
+from cutline.ui.faults import guarded
+from cutline.ui.theme import theme
+from cutline.ui.widgets.basics import action, of_kind, tip
+
+Index = QModelIndex | QPersistentModelIndex
+Role = Qt.ItemDataRole
+ROOT = QModelIndex()
+LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+MOST_COPIED = 20_000
+_SAMPLED_ROWS = 30  # for column widths
+
+
+@guarded
+class GridModel(QAbstractTableModel):
+    def __init__(self) -> None:
+        super().__init__()
+        self._hold(Grid("", (), ()))
+
+    def show_grid(self, grid: Grid) -> bool:
+        """Whether its shape is new. If not, the selection and the scroll position stay."""
+        reshaped = grid.headers != self.grid.headers or len(grid.rows) != self._length
+        if reshaped:
+            self.beginResetModel()
+        self._hold(grid)
+        if reshaped:
+            self.endResetModel()
+        elif self._length:
+            self.dataChanged.emit(self.index(0, 0), self.index(self._length - 1, len(grid.headers) - 1))
+        return reshaped
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return self._length
+
+    def columnCount(self, parent: Index = ROOT) -> int:
+        return len(self.grid.headers)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
+        if orientation != Qt.Orientation.Horizontal or section >= len(self.grid.headers):
+            return None
+        if role == Role.TextAlignmentRole:
+            return _alignment(self.cells(0)[section]) if self._length else LEFT
+        return self.grid.headers[section] if role == Role.DisplayRole else None
+
+    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
+        if role not in _SERVED:
+            return None
+        cell = self.cells(index.row())[index.column()]
+        if role == Role.DisplayRole:
+            return cell_text(cell)
+        if role == Role.TextAlignmentRole:
+            return _alignment(cell)
+        if role == Role.FontRole:
+            return theme().font(bold=True) if isinstance(cell, Figure) and cell.strong else None
+        if isinstance(cell, Figure):
+            return tip(" ".join(filter(None, [cell.estimate.method, cell.estimate.reason])))
+        return tip(cell) if isinstance(cell, str) and len(cell) > 24 else None
+
+    def _hold(self, grid: Grid) -> None:
+        self.grid, self._length = grid, len(grid.rows)
+        self.cells = lru_cache(maxsize=256)(lambda row: grid.rows[row])
+
+
+_SERVED = {int(role) for role in (Role.DisplayRole, Role.TextAlignmentRole, Role.FontRole, Role.ToolTipRole)}
+
+
+@guarded
+class GridView(QTableView):
+    """It asks for just the height of its rows, up to `most_rows`, and scrolls beyond."""
+
+    def __init__(self, accessible: str, most_rows: int = 12) -> None:
+        super().__init__()
+        self.grid_model, self._most_rows = GridModel(), most_rows
+        self.setModel(self.grid_model)
+        self.setAccessibleName(accessible)
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setShowGrid(False)
+        self.setWordWrap(False)
+        self.setTabKeyNavigation(False)
+        self.setAlternatingRowColors(True)
+        self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        self.setSelectionMode(QTableView.SelectionMode.ContiguousSelection)
+        self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        self.verticalHeader().hide()
+        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        of_kind(self.horizontalHeader(), "ruled").setHighlightSections(False)
+        copy = action(self, "Copy table", self.copy, QKeySequence.StandardKey.Copy)
+        copy.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+        self.addAction(copy)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        theme().changed.connect(self._fit)
+
+    def show_grid(self, grid: Grid) -> None:
+        self._fit(shrink=self.grid_model.show_grid(grid))
+
+    def copy(self) -> None:
+        """The headings, and the selected rows if there are several, else all of them."""
+        grid, chosen = self.grid_model.grid, self.selectionModel().selection()
+        rows = range(len(grid.rows))
+        if chosen.count() and chosen.first().height() > 1:
+            rows = rows[chosen.first().top() : chosen.first().bottom() + 1]
+        lines: list[Sequence[Cell]] = [grid.headers, *(grid.rows[row] for row in rows[:MOST_COPIED])]
+        if len(rows) > MOST_COPIED:
+            lines.append([f"Only the first {cell_text(MOST_COPIED)} of {cell_text(len(rows))} rows were copied."])
+        copy_table(lines)
+
+    def sizeHint(self) -> QSize:
+        rows = min(self.grid_model.rowCount(), self._most_rows)
+        height = self.horizontalHeader().sizeHint().height() + rows * self.verticalHeader().defaultSectionSize()
+        return QSize(self.horizontalHeader().length(), height + 2)
+
+    def _fit(self, shrink: bool = True) -> None:
+        model, metrics = self.grid_model, self.fontMetrics()
+        sample = [model.cells(row) for row in range(min(model.rowCount(), _SAMPLED_ROWS))]
+        for index, heading in enumerate(model.grid.headers):
+            cells = [heading, *(line[index] for line in sample)]
+            longest = max(cells, key=lambda cell: len(cell_text(cell)))
+            boldness = 1.12 if any(isinstance(cell, Figure) and cell.strong for cell in cells) else 1.02
+            text_width = max(metrics.horizontalAdvance(text) for text in (heading, cell_text(longest)))
+            width = min(round(text_width * boldness) + 18, 24 * metrics.height())
+            if shrink or width > self.columnWidth(index):
+                self.setColumnWidth(index, width)
+        if shrink:
+            self.verticalHeader().setMinimumSectionSize(8)
+            self.verticalHeader().setDefaultSectionSize(metrics.height() + 7)
+            self.updateGeometry()
+
+
+def _alignment(cell: Cell) -> Qt.AlignmentFlag:
+    return LEFT if isinstance(cell, str) else RIGHT

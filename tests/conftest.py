@@ -1,0 +1,16 @@
+import os
+import tempfile
+
+import pytest
+from hypothesis import settings
+
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+os.environ["CUTLINE_HOME"] = tempfile.mkdtemp(prefix="cutline-tests-")
+settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def own_home(tmp_path_factory, monkeypatch):
+    """No test sees another's settings, or the user's."""
+    monkeypatch.setenv("CUTLINE_HOME", str(tmp_path_factory.mktemp("home")))
