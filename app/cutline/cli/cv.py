@@ -23,6 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     data = parser.add_argument_group("data", "A COLUMN is a name, or a number from 1.")
     data.add_argument("--target", metavar="COLUMN", required=True, help="the classes to predict")
     data.add_argument("--features", metavar="A,B", help="the predictors (default: every usable column)")
+    data.add_argument("--categories", metavar="A,B", default="", help="columns of numbers that are only codes")
     data.add_argument("--positive", metavar="CLASS", help="the class that you look for")
     data.add_argument("--sheet", metavar="NAME", help="the sheet of a workbook")
     data.add_argument("--dates", choices=("day-first", "month-first"), help="how to read 03/04/2024")
@@ -60,8 +61,9 @@ def run(arguments: argparse.Namespace) -> Outcome:
     from cutline.intake.table import ReadOptions
     from cutline.report.validation_json import validation_json
     from cutline.study.validation import exports, running
+    from cutline.study.validation.columns import Ambiguous
     from cutline.study.validation.predictions import study_of
-    from cutline.study.validation.preparing import prepare
+    from cutline.study.validation.preparing import duration, prepare
     from cutline.study.validation.request import Request, with_by
     from cutline.study.validation.sections import sections
     from cutline.study.validation.survey import Survey
@@ -69,7 +71,9 @@ def run(arguments: argparse.Namespace) -> Outcome:
     models = tuple(map(_grid, arguments.model)) if arguments.model else None
     table = read_table(arguments.file, ReadOptions(sheet=arguments.sheet))
     to_score = read_table(arguments.apply[0]) if arguments.apply else None
-    survey = Survey(table, arguments.dates and arguments.dates == "day-first")
+    survey = Survey(
+        table, arguments.dates and arguments.dates == "day-first", _names(arguments.categories, table.names)
+    )
     request = Request(
         target=arguments.target,
         positive=arguments.positive,
@@ -89,10 +93,13 @@ def run(arguments: argparse.Namespace) -> Outcome:
         test_table=read_table(arguments.test) if arguments.test else None,
         seed=arguments.seed,
     )
-    prepared = prepare(survey, with_by(request, arguments.by, survey))
-    prepared.check_time()
+    try:
+        prepared = prepare(survey, with_by(request, arguments.by, survey))
+    except Ambiguous as problem:
+        raise Problem(problem.what, "Add --dates day-first or --dates month-first.") from None
+    prepared.check_run()
     if prepared.seconds > _WORTH_ANNOUNCING and sys.stderr.isatty():
-        print(f"This will take {running.duration(prepared.seconds)}. Ctrl+C stops it.", file=sys.stderr)
+        print(f"This will take {duration(prepared.seconds)}. Ctrl+C stops it.", file=sys.stderr)
     if arguments.export_folds:
         exports.write_folds(prepared, arguments.export_folds)
     validation = running.validate(prepared)

@@ -28,7 +28,8 @@ class TreeNode:
     """Nodes are listed parents first. Cases that answer yes go left."""
 
     counts: tuple[int, ...]  # training cases of each class
-    question: str = ""  # empty in a leaf
+    question: str = ""  # a condition; empty in a leaf
+    opposite: str = ""
     yes: int = -1
     no: int = -1
 

@@ -107,7 +107,9 @@ class Logistic(Fit):
             if groups.max() <= len(information):
                 return None
             residuals = (self.cases.truth[self.rows, None] == self.present[others]) - chances
-            pulls = np.array([np.bincount(groups, residual * column) for residual in residuals.T for column in design.T])
+            pulls = np.array(
+                [np.bincount(groups, residual * column) for residual in residuals.T for column in design.T]
+            )
             covariance = covariance @ (pulls @ pulls.T) @ covariance * (groups.max() + 1) / groups.max()
         errors = np.full((len(others), matrix.shape[1]), np.nan)
         errors[:, self.kept] = np.sqrt(np.abs(np.diag(covariance))).reshape(len(others), -1)[:, :-1]

@@ -58,29 +58,34 @@ class Tree(Fit):
             values = matrix[reached, tree.feature[node]].astype(np.float64)
             goes_left = np.where(np.isnan(values), bool(tree.missing_go_to_left[node]), values <= tree.threshold[node])
             sides = [(left, reached[goes_left]), (right, reached[~goes_left])]
-            question, turned = self._question(node, self.rows[sides[0][1]], self.rows[sides[1][1]])
-            nodes.append(TreeNode(counts, question, len(queue), len(queue) + 1))
+            conditions, turned = self._conditions(node, self.rows[sides[0][1]], self.rows[sides[1][1]])
+            question, opposite = conditions[::-1] if turned else conditions
+            nodes.append(TreeNode(counts, question, opposite, len(queue), len(queue) + 1))
             queue.extend(sides[::-1] if turned else sides)
         return Explanation(tree=tuple(nodes))
 
-    def _question(self, node: int, left: Rows, right: Rows) -> tuple[str, bool]:
-        """The split in the data's own terms, and whether 'yes' is scikit-learn's right branch."""
+    def _conditions(self, node: int, left: Rows, right: Rows) -> tuple[list[str], bool]:
+        """What sends a case left and right, in the data's own terms, and whether the second makes the better question."""
         index = int(self.tree.feature[node])
         feature = self.cases.features[index]
-        low, high = feature.values[left], feature.values[right]
+        sides = low, high = feature.values[left], feature.values[right]
         if feature.levels is not None:
-            codes = np.unique(low, sorted=True), np.unique(high, sorted=True)
-            turned = len(codes[1]) < len(codes[0])
-            return f"{feature.name} is {' or '.join(level_name(feature, code) for code in codes[turned])}", turned
-        if np.isnan(low).all() or np.isnan(high).all():
-            return f"{feature.name} is missing", bool(np.isnan(high).all())
+            levels = [[level_name(feature, code) for code in np.unique(side, sorted=True)] for side in sides]
+            return [f"{feature.name} is {' or '.join(side)}" for side in levels], len(levels[1]) < len(levels[0])
+        empty = [bool(np.isnan(side).all()) for side in sides]
+        if any(empty):
+            return [f"{feature.name} is {'missing' if each else 'known'}" for each in empty], empty[1]
         middle, scale = self.coding.shifts[index]
         cut = self.tree.threshold[node] * scale + middle
-        missing = " or missing" if np.isnan(low).any() else ""
         if feature.is_date:
-            return f"{feature.name} before {np.datetime64(math.floor(cut) + 1, 'D')}{missing}", False
-        slack = (np.nanmin(high) - np.nanmax(low)) / 20
-        return f"{feature.name} ≤ {formats.exact(shortest_between(cut - slack, cut + slack))}{missing}", False
+            signs, limit = ("before", "from"), str(np.datetime64(math.floor(cut) + 1, "D"))
+        else:
+            slack = (np.nanmin(high) - np.nanmax(low)) / 20
+            signs, limit = ("≤", ">"), formats.exact(shortest_between(cut - slack, cut + slack))
+        return [
+            f"{feature.name} {sign} {limit}{' or missing' * bool(np.isnan(side).any())}"
+            for sign, side in zip(signs, sides, strict=True)
+        ], False
 
 
 def prune(left: NDArray[np.intp], right: NDArray[np.intp], counts: Floats, prices: Floats) -> NDArray[np.intp]:

@@ -1,6 +1,7 @@
 """A cross-validation's set-up and results, as plain values that a project file can hold."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,6 +24,7 @@ class Setup:
     time: str | None = None
     fold: str | None = None
     day_first: bool | None = None  # for dates that could be read either way
+    categories: tuple[str, ...] = ()  # columns of numbers that are only codes
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,5 +46,14 @@ class Validation:
         return self.table.sources[0].name
 
     @property
+    def source_paths(self) -> tuple[Path, ...]:
+        return paths_of(self.table, self.test_table)
+
+    @property
     def winner(self) -> ModelOutcome:
         return self.outcome.models[self.outcome.winner]
+
+
+def paths_of(*tables: Table | None) -> tuple[Path, ...]:
+    """The files that an export must never overwrite."""
+    return tuple(source.path for table in tables if table is not None for source in table.sources if source.path)

@@ -1,0 +1,117 @@
+"""The plots of a cross-validation: its splits, each split's figure, error over complexity, and effects."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cutline import formats
+from cutline.charts.chart import Axis, Boxes, Chart, Layer, Line, Points, Range, Rule, Segments, Text, series
+from cutline.stats.estimate import Estimate
+from cutline.stats.metric import Metric
+
+Floats = NDArray[np.float64]
+UNUSED, TRAINS, TRAINS_AGAIN, TESTS, SET_ASIDE = range(5)
+# colour, hatched, label, and the share of the stripe's height, so that colour is not the only sign
+_ROLES = {
+    TRAINS: ("series0", False, "trains", 0.3),
+    TRAINS_AGAIN: ("series0", False, "trains more than once", 0.56),
+    TESTS: ("series1", False, "is tested", 0.8),
+    SET_ASIDE: ("series2", True, "kept for the final test", 0.8),
+}
+MOST_EFFECTS = 16
+_MOST_DOTS = 300
+_LONGEST_NAME = 34
+
+
+def split_picture(title: str, names: Sequence[str], roles: NDArray[np.integer], across: str) -> Chart:
+    """`roles` is splits x rows. The key is drawn above the stripes, where it hides nothing."""
+    splits, rows = roles.shape
+    layers: list[Layer] = []
+    present = [role for role in _ROLES if (roles == role).any()]
+    line = max(1.0, splits / 9)  # the height of the key
+    for place, role in enumerate(present):
+        colour, hatched, label, height = _ROLES[role]
+        edges = np.diff(np.pad(roles == role, ((0, 0), (1, 1))).astype(np.int8))
+        (split, start), (_, stop) = np.nonzero(edges > 0), np.nonzero(edges < 0)
+        layers.append(Boxes(start, stop, -split - height / 2, -split + height / 2, colour, hatched))
+        left = rows * sum(len(_ROLES[earlier][2]) + 9 for earlier in present[:place]) / 92
+        middle = 0.4 + line * 0.7
+        layers.append(Boxes(left, left + rows / 45, middle - height / 3, middle + height / 3, colour, hatched))
+        layers.append(Text(left + rows / 45, middle, label, anchor=(0, 0.5)))
+    y = Axis("", (0.5 - max(splits, 4), 0.5 + line), ticks=_named(names))
+    return Chart(title, Axis(across, (0, rows), ticks=()), y, tuple(layers), grid=False)
+
+
+def split_dots(title: str, metric: Metric, names: Sequence[str], values: Sequence[Floats]) -> Chart:
+    """A row for each model, with a dot for each split and a bar at their mean."""
+    known = [each[~np.isnan(each)] for each in values]
+    layers: list[Layer] = []
+    for row, each in enumerate(known):
+        if len(each):
+            colour, _, symbol = series(row)
+            shown = each[:_MOST_DOTS]
+            scatter = (np.arange(len(shown)) * 0.618034 + 0.5) % 1 - 0.5  # even, and the same on every redraw
+            layers.append(Points(shown, scatter * 0.5 - row, colour, symbol, 7, hollow=True))
+            layers.append(Segments(each.mean(), each.mean(), -row - 0.36, -row + 0.36, "ink", 2.5))
+    x = Axis(metric.name, _span(np.concatenate([np.empty(0), *known]), metric.range), metric.style == "percent")
+    y = Axis("", (0.5 - len(names), 0.5), ticks=_named(names))
+    return Chart(title, x, y, tuple(layers), subtitle="the bar is the mean" if layers else "")
+
+
+def complexity(
+    title: str, metric: Metric, parameter: str, values: Sequence[float], curves: Floats, errors: Floats, chosen: int
+) -> Chart:
+    """Candidates come simplest first. `curves` is the metric on training rows, then on held-out rows."""
+    label = metric.name
+    if metric.better == "higher" and metric.range[1] == 1:
+        curves, label = 1 - curves, f"Error (1 − {metric.name})"
+    (training, held_out), x = curves, np.arange(len(values))
+    layers: tuple[Layer, ...] = (
+        Rule(chosen, True, "muted", "dot", 1.5),
+        Line(x, training, "series0", "dash", label="on the rows that trained"),
+        Points(x, training, "series0", "square", 7),
+        Line(x, held_out, "series1", label="on held-out rows"),
+        Segments(x, x, held_out - errors, held_out + errors, "series1"),
+        Points(x, held_out, "series1"),
+    )
+    low, high = _span(np.concatenate([training, held_out - errors, held_out + errors, held_out]), (0, np.inf))
+    high += (high - low) * 0.3  # room for the legend
+    step = -(-len(values) // 8)
+    ticks = tuple((float(place), formats.exact(values[place])) for place in x[::step])
+    across = Axis(f"{parameter} (simpler to more flexible)", (-0.3, len(values) - 0.7), ticks=ticks)
+    note = Text(chosen, low, "chosen", "muted", (float(chosen >= len(values) / 2), 1))
+    legend = "top left" if chosen >= len(values) / 2 else "top right"
+    y = Axis(label, (low, high), metric.style == "percent")
+    return Chart(title, across, y, (*layers, note), legend=legend)
+
+
+def odds_ratios(title: str, names: Sequence[str], estimates: Sequence[Estimate]) -> Chart:
+    ratios = np.array([(each.value, each.low, each.high) for each in estimates], dtype=np.float64)
+    (value, low, high), y = np.log10(ratios).T, -np.arange(len(names))
+    layers = (Rule(0, True, "muted", "dash", 1.5), Segments(low, high, y, y, "accent", 2), Points(value, y))
+    x = Axis("Odds ratio (1 means no effect)", _span(np.concatenate([value, low, high, [0]])), log=True)
+    return Chart(title, x, Axis("", (0.5 - len(names), 0.5), ticks=_named(names)), layers)
+
+
+def importances(title: str, metric: Metric, names: Sequence[str], losses: Floats) -> Chart:
+    y = -np.arange(len(names))
+    x = Axis(f"{metric.name} lost when it is shuffled", _span(np.append(losses, 0)), metric.style == "percent")
+    layers = (Boxes(0, losses, y - 0.3, y + 0.3), Rule(0, True, "muted", "solid", 1))
+    return Chart(title, x, Axis("", (0.5 - len(names), 0.5), ticks=_named(names)), layers)
+
+
+def shortened(name: str, longest: int = _LONGEST_NAME) -> str:
+    return name if len(name) <= longest else f"{name[: longest // 2]}…{name[1 - longest // 2 :]}"
+
+
+def _named(names: Sequence[str]) -> tuple[tuple[float, str], ...]:
+    return tuple((-row, shortened(name)) for row, name in enumerate(names))
+
+
+def _span(values: Floats, bounds: Range = (-np.inf, np.inf)) -> Range:
+    known = values[np.isfinite(values)]
+    if not len(known):
+        return 0.0, 1.0
+    margin = max(float(np.ptp(known)) * 0.06, 0.005)
+    return max(float(known.min()) - margin, bounds[0]), min(float(known.max()) + margin, bounds[1])

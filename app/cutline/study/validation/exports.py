@@ -1,0 +1,54 @@
+"""Folds, predictions and scored files as CSV."""
+
+from pathlib import Path
+
+import numpy as np
+
+from cutline import formats
+from cutline.intake.table import Column, Table
+from cutline.problems import Problem
+from cutline.resampling.schemes import SCHEMES
+from cutline.study.table_file import write_table
+from cutline.study.validation.predictions import dataset_of, joined, score_columns
+from cutline.study.validation.preparing import Prepared
+from cutline.study.validation.result import Validation, paths_of
+from cutline.study.validation.running import Scored
+
+_MOST_CELLS = 200_000_000
+
+
+def write_folds(prepared: Prepared, target: Path) -> None:
+    """A line for each case: its fold in each repeat or, where there are no folds, its side in each split."""
+    job, design, count = prepared.job, prepared.setup.design, prepared.case_count
+    by_fold = not SCHEMES[design.scheme].overlapping and design.scheme != "forward"
+    repeats = job.splits[-1].repeat + 1
+    if count * (repeats if by_fold else len(job.splits)) > _MOST_CELLS:
+        raise Problem(f"The folds would fill over {formats.count(_MOST_CELLS)} cells.", "Use fewer repeats.")
+    part = np.isin(np.arange(count), job.parts[1]).astype(np.int8)
+    columns = [Column("row", prepared.rows[:count] + 1.0), Column("part", part, ("cross-validation", "final test"))]
+    for number, split in enumerate(job.splits, 1):
+        train, test = job.sides(split)
+        if not by_fold:
+            times = np.bincount(train, minlength=count) - 1
+            levels = ["test", "train", *(f"train x{n}" for n in range(2, times.max() + 2))]
+            columns.append(Column(f"split_{number}", np.where(times < 0, -1, times + 1), levels))
+            columns[-1].values[test] = 0
+            continue
+        if split.fold == 0:
+            columns.append(Column(f"fold_repeat_{split.repeat + 1}" if repeats > 1 else "fold", np.full(count, np.nan)))
+        columns[-1].values[test] = split.fold + 1
+    write_table(Table(tuple(columns), ()), target, paths_of(prepared.table, prepared.test_table))
+
+
+def write_predictions(validation: Validation, target: Path) -> None:
+    write_table(dataset_of(validation, with_table=False).table, target, validation.source_paths)
+
+
+def write_scored(validation: Validation, scored: Scored, target: Path) -> None:
+    """The file's own columns, then the model's."""
+    added = [
+        Column("predicted", scored.predicted, validation.classes),
+        *score_columns(validation, "", scored.probabilities),
+    ]
+    table = Table(tuple(joined(list(scored.table.columns), added)), ())
+    write_table(table, target, (*validation.source_paths, *paths_of(scored.table)))

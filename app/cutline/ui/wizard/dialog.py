@@ -1,0 +1,297 @@
+"""The wizard's window: its five steps, the way through them, and what becomes of the results."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QEvent, QObject, QSize, Qt
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence
+from PySide6.QtWidgets import QMessageBox, QStackedWidget, QWidget
+
+from cutline import formats
+from cutline.problems import Problem
+from cutline.study.study import Study
+from cutline.study.validation import exports
+from cutline.study.validation.columns import Ambiguous
+from cutline.study.validation.outline import DATA, MODELS
+from cutline.study.validation.predictions import study_of
+from cutline.study.validation.request import repeated
+from cutline.study.validation.result import Validation
+from cutline.study.validation.running import Scored
+from cutline.ui.faults import guarded
+from cutline.ui.jobs import Job
+from cutline.ui.widgets.banner import Banner
+from cutline.ui.widgets.basics import ElidedLabel, action, button, column, named, row
+from cutline.ui.wizard.data_page import DataPage
+from cutline.ui.wizard.draft import Draft
+from cutline.ui.wizard.fitting import Fitting
+from cutline.ui.wizard.models_page import ModelsPage
+from cutline.ui.wizard.parts import ask_csv, ask_table
+from cutline.ui.wizard.results_page import ResultsPage
+from cutline.ui.wizard.run_page import RunPage
+from cutline.ui.wizard.scheme_page import SchemePage
+from cutline.ui.wizard.steps import Steps
+
+if TYPE_CHECKING:
+    from cutline.ui.window import MainWindow
+
+RUN, RESULTS = MODELS + 1, MODELS + 2
+_TITLES = ("Data", "Scheme", "Models", "Run", "Results")
+_HINTS = (
+    "The suggestions are sound for most tables, so you can simply press Next.",
+    "A model looks better on rows that it learnt from, so it is only ever judged on rows that it has not seen.",
+    "Missing values, scaling and categories are dealt with inside each training part.",
+    "",
+    "",
+)
+_ROOMY = QSize(1240, 690)
+
+
+def show_wizard(window: MainWindow, path: Path | None = None) -> Wizard:
+    """On the file, if one is given; else on the open study's results, if it has any."""
+    wizard = next((each for each in window.findChildren(Wizard) if each.isVisible()), None)
+    if wizard is None:
+        wizard = Wizard(window)
+        if path is None and window.store.study and window.store.study.validation:
+            wizard.reopen(window.store.study.validation)
+    if path is not None:
+        wizard.load(path)
+    wizard.show()
+    wizard.raise_()
+    wizard.activateWindow()
+    return wizard
+
+
+@guarded
+class Wizard(QWidget):
+    def __init__(self, window: MainWindow) -> None:
+        super().__init__(window, Qt.WindowType.Window)
+        self._window = window
+        self.validation: Validation | None = None
+        self._is_kept = True  # the main window has had the results
+        self._heading_for: int | None = None  # the step to go to once the draft has settled
+        self.draft, self.fitting = Draft(self), Fitting(self, self._failed)
+        self.data, self.run, self.results = DataPage(self.draft), RunPage(), ResultsPage()
+        self.scheme, self.models = SchemePage(self.draft), ModelsPage(self.draft)
+        self.pages = QStackedWidget()
+        for page in (self.data, self.scheme, self.models, self.run, self.results):
+            self.pages.addWidget(page)
+        self.banner = named(Banner(), "wizardMessage", "Message")
+        self._steps, self._hint = Steps(_TITLES, self.go_to), ElidedLabel(kind="muted")
+        self.back = named(button("Back", self._go_back), "back", "Back")
+        self.cancel = named(button("Cancel the run", self._go_back), "cancelRun", "Cancel the run")
+        self.save = named(button("Save predictions…", self._save_predictions), "savePredictions", "Save predictions")
+        self.next = named(button("Next", self._go_on, "primary"), "next", "Next")
+        footer = row((self._hint, 1), self.back, self.cancel, self.save, self.next, spacing=8)
+        self.setLayout(
+            column(row(self._steps, None), (self.pages, 1), self.banner, footer, margin=(14, 8, 14, 10), spacing=8)
+        )
+        named(self, "wizard", "Cross-validation").setWindowTitle("Cross-validate a table – Cutline")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setAcceptDrops(True)
+        self.resize(_ROOMY.boundedTo(self.screen().availableSize() - QSize(0, 32)))
+        self.addAction(action(self, "Close", self.close, QKeySequence.StandardKey.Close))
+        self.addAction(action(self, "Next", self.next.click, "Ctrl+Return", QKeySequence.StandardKey.Forward))
+        self.addAction(action(self, "Back", self._go_back, QKeySequence.StandardKey.Back))
+        self.draft.changed.connect(self._drafted)
+        self.draft.reading.connect(
+            lambda name: self._working(f"Reading {formats.quoted(name)}", self.draft.stop_reading)
+        )
+        self.draft.progressed.connect(self.banner.progress)
+        self.draft.failed.connect(self._failed)
+        self.scheme.export_wanted.connect(self._export_folds)
+        self.results.score_wanted.connect(self._score)
+        window.store.opened.connect(self._study_opened)
+        window.installEventFilter(self)
+        self._show_step(DATA)
+
+    @property
+    def step(self) -> int:
+        return self.pages.currentIndex()
+
+    def load(self, path: Path) -> None:
+        if self.step != RUN:
+            self._show_step(DATA)
+            self.draft.load(path)
+
+    def reopen(self, validation: Validation) -> None:
+        survey, request = repeated(validation)
+        self.draft.start(survey, request)
+        self._finished(validation, kept=True)
+
+    def go_to(self, step: int) -> None:
+        """Or to an earlier step, if that has a problem. Going to RUN starts a run."""
+        self.next.setFocus()  # a value that is still being typed counts
+        found, self._heading_for = self.draft.outline, None
+        if step == RESULTS or step == DATA:
+            self._show_step(step)
+        elif not self.draft.is_settled:
+            self._heading_for = step
+        elif found is not None and found.problem and found.step < step:
+            self._show_step(found.step)
+        elif found is not None and found.prepared and step == RUN:
+            self.run.begin(found.prepared)
+            self.fitting.validate(found.prepared, self.run.show_status, self._finished)
+            self._show_step(RUN)
+            self.cancel.setFocus()
+        elif found is not None:
+            self._show_step(step)
+
+    def _go_on(self) -> None:
+        if self.step != RESULTS:
+            self.go_to(self.step + 1)
+        else:
+            self._send()
+
+    def _go_back(self) -> None:
+        self.fitting.cancel()
+        self.go_to(MODELS if self.step >= RUN else max(self.step - 1, DATA))
+
+    def _show_step(self, step: int) -> None:
+        self.pages.setCurrentIndex(step)
+        found = self.draft.outline
+        problem = found.problem if found is not None and found.step <= step <= MODELS else None
+        if found is not None and step <= MODELS:
+            (self.data, self.scheme, self.models)[step].show_outline(found)
+            self.fitting.warm_up()
+        furthest = -1 if found is None else found.step if found.problem else MODELS
+        self._steps.show_steps(
+            step,
+            lambda index: step != RUN and (index <= furthest or (index == RESULTS and self.validation is not None)),
+        )
+        self._hint.setText(_HINTS[step] if found else "")
+        self.back.setVisible(step not in (DATA, RUN))
+        self.cancel.setVisible(step == RUN)
+        self.save.setVisible(step == RESULTS)
+        self.next.setVisible(step != RUN)
+        self.next.setEnabled(step == RESULTS or (found is not None and problem is None))
+        self.next.setText({MODELS: "Run", RESULTS: "Open in the main window"}.get(step, "Next"))
+        self.next.setAccessibleName(self.next.text())
+        self.banner.hide()
+        if isinstance(problem, Ambiguous):
+            orders = (("Day first", True), ("Month first", False))
+            self.banner.say(
+                str(problem), "warning", *((text, partial(self.draft.reread, day_first=o)) for text, o in orders)
+            )
+        elif problem:
+            self.banner.say(str(problem), "danger")
+
+    def _drafted(self) -> None:
+        if self.step <= MODELS:
+            self._show_step(self.step)
+        else:
+            self._steps.show_steps(self.step, lambda index: self.step == RESULTS and index != RUN)
+        if self._heading_for is not None:
+            self.go_to(self._heading_for)
+
+    def _finished(self, validation: Validation, kept: bool = False) -> None:
+        self.validation, self._is_kept = validation, kept
+        self.results.show_validation(validation)
+        self._show_step(RESULTS)
+        self.next.setFocus()
+
+    def _failed(self, problem: Problem) -> None:
+        self._heading_for = None
+        if self.step == RUN:
+            self._show_step(MODELS)
+        self.banner.say(str(problem), "danger")
+
+    def _working(self, doing: str, stop: Callable[[], None]) -> None:
+        def cancel() -> None:
+            stop()
+            self.banner.hide()
+
+        self.banner.say(f"{doing}…", "info", ("Cancel", cancel))
+        self.banner.progress(None)
+
+    def _write(self, what: str, write: Callable[[Path], None]) -> None:
+        if target := ask_csv(self, f"Save the {what}", f"{what}.csv"):
+            saved = f"The {what} are saved in {formats.quoted(target.name)}."
+            Job(self, lambda _: write(target), lambda _: self.banner.say(saved), self._failed)
+
+    def _export_folds(self) -> None:
+        if self.draft.outline and self.draft.outline.prepared:
+            self._write("folds", partial(exports.write_folds, self.draft.outline.prepared))
+
+    def _save_predictions(self) -> None:
+        if self.validation:
+            self._write("predictions", partial(exports.write_predictions, self.validation))
+
+    def _score(self, model: int) -> None:
+        def done(scored: Scored) -> None:
+            said = (
+                f"{formats.counted(len(scored.table), 'row is', 'rows are')} scored in {formats.quoted(target.name)}."
+            )
+            self.banner.say(" ".join([said, *scored.notes]), "warning" if scored.notes else "info")
+
+        source = ask_table(self, "Choose the file to score")
+        chosen = source and ask_csv(self, "Save the scored rows", f"{source.stem} scored.csv")
+        if self.validation and source and chosen:
+            target = chosen
+            self.fitting.score(self.validation, model, source, target, done)
+            self._working(f"Scoring {formats.quoted(source.name)}", self.fitting.cancel)
+
+    def _send(self) -> None:
+        def opened(study: Study) -> None:
+            self._window.open_study(study)
+
+        validation, study = self.validation, self._window.store.study
+        if study is not None and study.validation is validation:
+            self.close()  # it is there already, perhaps with edits
+        elif validation is not None:
+            Job(self, lambda _: study_of(validation), opened, self._failed)
+
+    def _study_opened(self) -> None:
+        study = self._window.store.study
+        if study is not None and self.validation is not None and study.validation is self.validation:
+            self._is_kept = True
+            self.fitting.cancel()
+            self.close()
+            self._window.activateWindow()
+
+    def _may_close(self) -> bool:
+        """Asks first, if a run or its results would be lost."""
+        if self._is_kept and not (self.step == RUN and self.fitting.is_busy):
+            return True
+        box = named(
+            QMessageBox(QMessageBox.Icon.Question, "Cutline", "", parent=self), "keepResults", "Keep the results?"
+        )
+        keep = None
+        if self._is_kept:
+            box.setText("The run has not finished. Stop it?")
+        else:
+            box.setText("These results will be lost unless you open them in the main window, where they can be saved.")
+            keep = box.addButton("Open in the main window", QMessageBox.ButtonRole.AcceptRole)
+        drop = box.addButton("Stop it" if self._is_kept else "Discard them", QMessageBox.ButtonRole.DestructiveRole)
+        stay = box.addButton(QMessageBox.StandardButton.Cancel)
+        box.setDefaultButton(keep or stay)
+        box.exec()
+        if keep is not None and box.clickedButton() is keep:
+            self._send()
+        return box.clickedButton() is drop
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        event.setAccepted(self._may_close())
+        if event.isAccepted():
+            self._window.removeEventFilter(self)
+            self.fitting.cancel()
+            self.fitting.stop()
+            self.draft.blockSignals(True)
+            self.draft.stop_reading()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """The main window closes only if the wizard does."""
+        if event.type() == QEvent.Type.Close and not self.close():
+            event.ignore()
+            return True
+        return False
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if self.step != RUN and any(url.isLocalFile() for url in event.mimeData().urls()[:1]):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.load(Path(event.mimeData().urls()[0].toLocalFile()))
