@@ -109,8 +109,10 @@ def average_precision_at(sweep: Sweep, prevalence: float) -> Estimate:
     slope = tied / m / (hits + alarms)
     # A case moves the precision at every positive's score that it reaches.
     positive_pull = precision + np.cumsum(slope * prevalence * (1 - precision))
-    negative_pull = np.append(0, np.cumsum(slope * (1 - prevalence) * precision))
+    # One negative among the first few weighs too much for a slope, so its effect is that of leaving it out.
+    without_one = hits / (hits + np.maximum(alarms - (1 - prevalence) / n, 0))
+    negative_pull = np.append(0, np.cumsum(tied / m * n * (without_one - precision)))
     variance = intervals.weighted_variance(positive_pull, tied) / m
     variance += intervals.weighted_variance(negative_pull, np.diff(below, prepend=0, append=n)) / n
     value = min(float((tied * precision).sum()) / m, 1.0)
-    return intervals.normal(value, variance, "delta method within each class", "logit")
+    return intervals.normal(value, variance, "jackknife within each class", "logit")

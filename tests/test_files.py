@@ -1,0 +1,27 @@
+import pytest
+
+from cutline.files import writing
+from cutline.problems import Problem
+
+
+def test_a_failed_write_leaves_the_old_file_and_no_litter(tmp_path):
+    target = tmp_path / "kept.txt"
+    target.write_text("old")
+    with pytest.raises(Problem, match="No space left"), writing(target) as file:
+        file.write(b"half")
+        raise OSError(28, "No space left on device")
+    assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("kept.txt", "old")]
+
+
+def test_the_source_is_never_replaced_even_under_another_name(tmp_path):
+    source, alias = tmp_path / "data.csv", tmp_path / "alias.csv"
+    source.write_text("data")
+    alias.hardlink_to(source)
+    with pytest.raises(Problem, match="data came from"), writing(alias, [source]):
+        pass
+    assert alias.read_text() == "data"
+
+
+def test_a_missing_folder_is_reported(tmp_path):
+    with pytest.raises(Problem, match="could not be written"), writing(tmp_path / "nowhere" / "out.txt"):
+        pass

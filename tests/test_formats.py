@@ -1,0 +1,41 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from cutline import formats
+from cutline.problems import Problem
+
+
+@pytest.fixture
+def german():
+    formats.use_marks(",", ".")
+    yield
+    formats.use_marks(".", ",")
+
+
+@given(st.floats(allow_nan=False, allow_infinity=False))
+def test_an_exact_number_reads_back(number):
+    assert formats.parse_number(formats.exact(number)) == number
+
+
+@pytest.mark.parametrize(("text", "count"), [("12", 12), (" 1,200 ", 1200), ("1 200", 1200), ("3.0", 3), ("1e3", 1000)])
+def test_counts(text, count):
+    assert formats.parse_count(text) == count
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [("-3", "negative"), ("2.5", "whole"), ("40%", "whole"), ("many", "not a number"), ("1.000", "thousands")],
+)
+def test_what_is_no_count(text, reason):
+    with pytest.raises(Problem, match=reason):
+        formats.parse_count(text)
+
+
+def test_german_marks(german):
+    assert (formats.count(1234567), formats.percent(0.645), formats.exact(0.25)) == ("1.234.567", "64,5%", "0,25")
+    assert (formats.parse_count("1.200"), formats.parse_number("0,25")) == (1200, 0.25)
+
+
+def test_nearly_none_or_all_is_not_rounded_to_it():
+    assert [formats.percent(share) for share in (0, 0.00004, 0.99996, 1)] == ["0.0%", "0.004%", "99.996%", "100.0%"]
