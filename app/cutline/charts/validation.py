@@ -43,8 +43,10 @@ def split_picture(title: str, names: Sequence[str], roles: NDArray[np.integer], 
     return Chart(title, Axis(across, (0, rows), ticks=()), y, tuple(layers), grid=False)
 
 
-def split_dots(title: str, metric: Metric, names: Sequence[str], values: Sequence[Floats]) -> Chart:
-    """A row for each model, with a dot for each split and a bar at their mean."""
+def split_dots(
+    title: str, metric: Metric, names: Sequence[str], values: Sequence[Floats], tested: Sequence[Estimate] = ()
+) -> Chart:
+    """A row for each model, with a dot for each split, a bar at their mean, and its `tested` figure if it has one."""
     known = [each[~np.isnan(each)] for each in values]
     layers: list[Layer] = []
     for row, each in enumerate(known):
@@ -52,11 +54,14 @@ def split_dots(title: str, metric: Metric, names: Sequence[str], values: Sequenc
             colour, _, symbol = series(row)
             shown = each[:_MOST_DOTS]
             scatter = (np.arange(len(shown)) * 0.618034 + 0.5) % 1 - 0.5  # even, and the same on every redraw
-            layers.append(Points(shown, scatter * 0.5 - row, colour, symbol, 7, hollow=True))
-            layers.append(Segments(each.mean(), each.mean(), -row - 0.36, -row + 0.36, "ink", 2.5))
-    x = Axis(metric.name, _span(np.concatenate([np.empty(0), *known]), metric.range), metric.style == "percent")
-    y = Axis("", (0.5 - len(names), 0.5), ticks=_named(names))
-    return Chart(title, x, y, tuple(layers), subtitle="the bar is the mean" if layers else "")
+            layers.append(Points(shown, scatter * 0.44 - row, colour, symbol, 7, hollow=True))
+            layers.append(Segments(each.mean(), each.mean(), -row - 0.28, -row + 0.28, "ink", 2.5))
+    key, (value, low, high) = "bar: their mean" if layers else "", _ends(tested)
+    if tested:
+        under, key = -0.42 - np.arange(len(tested)), f"{key}; diamond: the final test, with its interval".lstrip("; ")
+        layers += [Segments(low, high, under, under, "ink"), Points(value, under, "ink", "diamond", 9)]
+    x = Axis(metric.name, _span(np.concatenate([*known, value, low, high]), metric.range), metric.style == "percent")
+    return Chart(title, x, Axis("", (0.45 - len(names), 0.45), ticks=_named(names)), tuple(layers), subtitle=key)
 
 
 def complexity(
@@ -80,17 +85,16 @@ def complexity(
     step = -(-len(values) // 8)
     ticks = tuple((float(place), formats.exact(values[place])) for place in x[::step])
     across = Axis(f"{parameter} (simpler to more flexible)", (-0.3, len(values) - 0.7), ticks=ticks)
-    note = Text(chosen, low, "chosen", "muted", (float(chosen >= len(values) / 2), 1))
-    legend = "top left" if chosen >= len(values) / 2 else "top right"
+    note = Text(chosen, high, "chosen", "muted", (float(chosen >= len(values) / 2), 0))
     y = Axis(label, (low, high), metric.style == "percent")
-    return Chart(title, across, y, (*layers, note), legend=legend)
+    return Chart(title, across, y, (*layers, note), legend="top left" if chosen >= len(values) / 2 else "top right")
 
 
 def odds_ratios(title: str, names: Sequence[str], estimates: Sequence[Estimate]) -> Chart:
-    ratios = np.array([(each.value, each.low, each.high) for each in estimates], dtype=np.float64)
-    (value, low, high), y = np.log10(ratios).T, -np.arange(len(names))
+    (value, low, high), y = np.log10(_ends(estimates)), -np.arange(len(names))
     layers = (Rule(0, True, "muted", "dash", 1.5), Segments(low, high, y, y, "accent", 2), Points(value, y))
-    x = Axis("Odds ratio (1 means no effect)", _span(np.concatenate([value, low, high, [0]])), log=True)
+    span = _span(np.concatenate([value, low, high, [0]]))
+    x = Axis("Odds ratio (1 means no effect)", span, ticks=_ratio_ticks(span), log=True)
     return Chart(title, x, Axis("", (0.5 - len(names), 0.5), ticks=_named(names)), layers)
 
 
@@ -103,6 +107,20 @@ def importances(title: str, metric: Metric, names: Sequence[str], losses: Floats
 
 def shortened(name: str, longest: int = _LONGEST_NAME) -> str:
     return name if len(name) <= longest else f"{name[: longest // 2]}…{name[1 - longest // 2 :]}"
+
+
+def _ends(estimates: Sequence[Estimate]) -> Floats:
+    return np.array([(each.value, each.low, each.high) for each in estimates], dtype=np.float64).reshape(-1, 3).T
+
+
+def _ratio_ticks(span: Range) -> tuple[tuple[float, str], ...] | None:
+    """Round ratios, where the range is too narrow for powers of ten."""
+    for steps in ((1, 2, 5), (1, 1.5, 2, 3, 5, 7), (1, 1.1, 1.2, 1.4, 1.6, 6, 7, 8, 9)):
+        ratios = [step * 10.0**power for power in range(-3, 3) for step in steps]
+        ticks = tuple((float(np.log10(ratio)), formats.brief(ratio)) for ratio in ratios)
+        if 4 <= len(ticks := tuple(tick for tick in ticks if span[0] <= tick[0] <= span[1])) <= 9:
+            return ticks
+    return None
 
 
 def _named(names: Sequence[str]) -> tuple[tuple[float, str], ...]:

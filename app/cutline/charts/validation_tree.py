@@ -11,6 +11,7 @@ from cutline.charts.validation import shortened
 
 Places = dict[int, tuple[float, float]]
 _MOST_ENDS, _DEEPEST = 8, 4
+_KEY = "a leaf gives its prediction, and the share of its training cases that it gets right"
 _BRANCHES = "ABCDEFGH"
 _LINE, _LINES, _CLASS_NAME = 21, 3, 14  # characters, lines, characters
 
@@ -78,7 +79,7 @@ def _chart(
                 layers.append(
                     Segments([x, x, to], [x, to, to], [y, y - 0.42, y - 0.42], [y - 0.42, y - 0.42, y - 1], "muted")
                 )
-                layers.append(Text(to, y - 0.42, answer, "muted", (0.5, 1)))
+                layers.append(Text(to, y - 0.42, answer, "muted", (float(to < x), 0.5)))
             question = node.question.replace("≤ ", "≤\xa0") + "?"
             layers.append(Text(x, y, textwrap.fill(question, _LINE, max_lines=_LINES, placeholder="…?"), boxed=True))
             continue
@@ -89,10 +90,10 @@ def _chart(
             layers.append(Text(x, y, f"{names.get(index, 'Not drawn')}\n{more}", "muted", boxed=True))
         else:
             name = shortened(classes[calls[index]], _CLASS_NAME)
-            layers.append(Text(x, y, f"{name}\n{share}", series(calls[index])[0], boxed=True))
+            layers.append(Text(x, y, f"“{name}”\n{share}", series(calls[index])[0], boxed=True))
     margin, bottom = max(0, 4 - ends) / 2, min(-2, *(y for _, y in at.values()))
     x_axis, y_axis = Axis("", (-margin, ends + margin), ticks=()), Axis("", (bottom - 0.25, 0.3), ticks=())
-    return Chart(title, x_axis, y_axis, tuple(layers), grid=False)
+    return Chart(title, x_axis, y_axis, tuple(layers), subtitle=_KEY, grid=False)
 
 
 def _questions(nodes: Sequence[Node], index: int) -> int:

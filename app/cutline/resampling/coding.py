@@ -84,7 +84,8 @@ class Scaled:
         return len(self.terms)
 
     def matrix(self, features: Sequence[Feature], rows: Rows) -> NDArray[Any]:
-        matrix, taken, values = np.empty((len(rows), len(self.terms)), order="F"), -1, np.empty(0)
+        matrix, taken = np.empty((len(rows), len(self.terms)), order="F"), -1
+        values: NDArray[Any]
         for column, term in enumerate(self.terms):
             if term.feature != taken:
                 taken, values = term.feature, features[term.feature].values[rows]

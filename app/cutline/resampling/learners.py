@@ -148,7 +148,7 @@ _TABLE = (
         (
             Parameter(
                 "penalty", "Penalty", "Shrinks the weights towards zero (ridge). 0 is ordinary logistic regression.",
-                (0, 1, 10, 100), (0, 1e12), more_is_simpler=True,
+                (0, 1, 10), (0, 1e12), more_is_simpler=True,
             ),
         ),
         _logistic, lambda rows, width, grid: len(grid) * (3e-3 + rows * width * (2e-8 + 3e-10 * min(width, 500))),
@@ -171,7 +171,8 @@ _TABLE = (
                 (5, 11, 21, 41), (1, 1000), whole=True, more_is_simpler=True,
             ),
         ),
-        _neighbours, lambda rows, width, grid: 3e-3 + 4e-6 * rows + (rows * rows * 1.2e-11 * (width + 20)) * (width > 7),
+        _neighbours,
+        lambda rows, width, grid: 3e-3 + 4e-6 * rows + (rows * rows * 1.2e-11 * (width + 20)) * (width > 7),
     ),
     Learner(
         "forest", "Random forest", "Averages many varied trees. Often accurate, but slower.",

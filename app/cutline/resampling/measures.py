@@ -53,8 +53,8 @@ class Guesses:
     def levelled(self, trained_on: Floats, overall: Floats, has_intercept: bool) -> "Guesses":
         """Scores that can be ranked against those of other splits.
 
-        Leaving out a positive case lowers the training part's share of positives, and so that very case's score: pooled,
-        a constant model has an AUC of 0. So scores that follow the training shares are moved to the overall shares.
+        Leaving out a positive case lowers the training part's share of positives, and so that very case's score:
+        pooled, a constant model has an AUC of 0. So scores that follow the training shares move to the overall shares.
         Votes, as of neighbours or leaves, are left alone, as the move would break their ties in favour of the truth.
         """
         constant = (np.abs(self.scores - trained_on) < 1e-12).all(axis=(1, 2))
@@ -85,7 +85,7 @@ def measure(cases: Cases, guesses: Guesses, keys: Sequence[str]) -> Floats:
     """Candidates x metrics, NaN where undefined."""
     values = np.full((len(guesses.scores), len(keys)), np.nan)
     fitted = np.flatnonzero(~np.isnan(guesses.scores).any(axis=(1, 2)))
-    evidence = [_evidence(cases, guesses, candidate, keys[0]) for candidate in fitted]
+    evidence = [_evidence(cases, guesses, candidate, keys[0]) for candidate in fitted.tolist()]
     counts = np.array([each.outcomes for each in evidence]).reshape(-1, 4).T
     for column, key in enumerate(keys):
         metric = METRICS[key]

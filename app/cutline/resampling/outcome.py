@@ -101,3 +101,7 @@ class Outcome:
     winner: int  # chosen without the test part
     comparisons: tuple[Comparison, ...] = ()
     whole_search: Estimate | None = None  # nested, with the choice between models made inside each training part too
+
+    @property
+    def has_test_cases(self) -> bool:
+        return self.source in (TEST_PART, TEST_FILE)

@@ -65,7 +65,7 @@ class Tree(Fit):
         return Explanation(tree=tuple(nodes))
 
     def _conditions(self, node: int, left: Rows, right: Rows) -> tuple[list[str], bool]:
-        """What sends a case left and right, in the data's own terms, and whether the second makes the better question."""
+        """What sends a case left and right, in the data's own terms, and whether to ask about the second."""
         index = int(self.tree.feature[node])
         feature = self.cases.features[index]
         sides = low, high = feature.values[left], feature.values[right]
@@ -89,7 +89,10 @@ class Tree(Fit):
 
 
 def prune(left: NDArray[np.intp], right: NDArray[np.intp], counts: Floats, prices: Floats) -> NDArray[np.intp]:
-    """Nodes x prices: where a case bound for each node stops, in the smallest tree with least errors + price x leaves."""
+    """Nodes x prices: where a case bound for each node stops, in the smallest best tree.
+
+    The best has the least errors + price x leaves.
+    ."""
     levels, nodes = [], np.zeros(1, np.intp)
     while len(parents := nodes[left[nodes] >= 0]):
         levels.append((parents, left[parents], right[parents]))

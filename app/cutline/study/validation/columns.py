@@ -1,6 +1,5 @@
 """One column of a table as a predictor: numbers, categories or dates."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -11,6 +10,7 @@ from cutline import formats
 from cutline.intake import numbers
 from cutline.intake.classes import class_key, classes_of
 from cutline.intake.codes import Codes, encode_numbers, recode, tally
+from cutline.intake.columns import as_text, numbers_of
 from cutline.intake.table import Column
 from cutline.problems import Problem
 from cutline.resampling.cases import Feature
@@ -19,6 +19,7 @@ from cutline.study.validation.dates import Dates, day_text, read_dates
 
 NUMBER, CATEGORY, DATE = "Number", "Category", "Date"
 _MOSTLY = 0.9  # of the filled cells must be numbers or dates, for the column to count as such
+_MOST_GRADES = 12  # up to this many values such as 1, 2, 3 and "4+" are categories
 _SAMPLE = 200
 _BARS = 16
 
@@ -120,23 +121,22 @@ class Ambiguous(Problem):
 
 def profile(column: Column, day_first: bool | None = None) -> Profile:
     if column.levels is None:
-        return _compact_dates(column) or _numbers(column, column.values)
+        return _compact_dates(column) or as_numbers(column)
     sample = [text.strip() for text in _sample(column)]
     sample = [text for text in sample if not numbers.is_missing(text)]
     if sample and np.mean(~np.isnan(read_dates(sample, True).days)) >= _MOSTLY * _MOSTLY:
         dated = as_dates(column, day_first)
         if dated.filled >= _MOSTLY * _filled(column):
             return dated
-    if sample and np.mean([numbers.is_number(text) for text in sample]) >= _MOSTLY:
-        if not any(map(numbers.is_code, sample)) and len(column.levels) > 12:
-            return as_numbers(column)
+    mostly_numbers = sample and np.mean([numbers.is_number(text) for text in sample]) >= _MOSTLY
+    if mostly_numbers and len(column.levels) > _MOST_GRADES and not any(map(numbers.is_code, sample)):
+        return as_numbers(column)
     return as_categories(column)
 
 
 def as_categories(column: Column) -> Profile:
     if column.levels is None:
-        distinct, codes = encode_numbers(column.values)
-        levels: Sequence[str] = [numbers.number_text(number) for number in distinct.tolist()]
+        levels, codes = as_text(column)
     elif len(column.levels) <= MOST_CLASSES:
         levels, codes = classes_of(column)
     else:  # ids and free text, for which a lighter tidying will do
@@ -149,12 +149,13 @@ def as_categories(column: Column) -> Profile:
 
 
 def as_numbers(column: Column) -> Profile:
-    if column.levels is None:
-        return _numbers(column, column.values)
-    texts = [text.strip() for text in column.levels]
-    parsed = numbers.parse(texts, numbers.evident_mark(texts) or ".").numbers
-    result = _numbers(column, np.append(parsed, np.nan)[column.values])
-    return replace(result, notes=result.notes + _unread(column, parsed, "a number"))
+    column = numbers_of(column)
+    values, notes, absurd = column.values, column.notes, np.abs(column.values) > 1e150  # their squares would overflow
+    if absurd.any():
+        values = np.where(absurd, np.nan, values)
+        cells = formats.counted(int(absurd.sum()), "value")
+        notes += (f"In {formats.quoted(column.name)}, {cells} too large to compute with counted as missing.",)
+    return Profile(Feature(column.name, values), notes)
 
 
 def as_dates(column: Column, day_first: bool | None) -> Profile:
@@ -162,7 +163,10 @@ def as_dates(column: Column, day_first: bool | None) -> Profile:
         return _compact_dates(column) or Profile(Feature(column.name, np.full(len(column.values), np.nan), None, True))
     dates = read_dates(list(column.levels), day_first)
     feature = Feature(column.name, np.append(dates.days, np.nan)[column.values], is_date=True)
-    notes = _unread(column, dates.days, "a date")
+    notes, (count, texts) = column.notes, unreadable(column, dates.days)
+    if count:
+        rows = f"{formats.counted(count, 'row')}: {formats.listed(texts, 3)}"
+        notes += (f"In {formats.quoted(column.name)}, text that is no date counted as missing in {rows}.",)
     if dates.day_first is not None:
         notes += (
             f"The dates in {formats.quoted(column.name)} were read {'day' if dates.day_first else 'month'} first.",
@@ -174,7 +178,11 @@ def unreadable(column: Column, values: NDArray[np.float64]) -> tuple[int, list[s
     """How many rows hold something whose value, by level, is NaN, and those texts, commonest first."""
     assert column.levels is not None
     counts = tally(column.values, len(column.levels))
-    codes = [code for code in np.flatnonzero(np.isnan(values)) if not numbers.is_missing(column.levels[code].strip())]
+    codes = [
+        code
+        for code in np.flatnonzero(np.isnan(values)).tolist()
+        if not numbers.is_missing(column.levels[code].strip())
+    ]
     codes.sort(key=lambda code: -counts[code])
     return int(counts[codes].sum()), [column.levels[code] for code in codes]
 
@@ -183,7 +191,7 @@ def appended(own: Profile, rows: NDArray[np.intp], column: Column, file: str) ->
     """These rows of a predictor, followed by the same column of another file, read in the same way."""
     feature, where = own.feature, f"{formats.quoted(column.name)} in {formats.quoted(file)}"
     if feature.levels is None:
-        other = as_dates(column, own.dates and own.dates.day_first) if feature.is_date else as_numbers(column)
+        other = as_dates(column, own.dates.day_first if own.dates else None) if feature.is_date else as_numbers(column)
         if problem := other.date_problem:
             raise problem
         if other.filled < _filled(column) / 2:
@@ -199,15 +207,6 @@ def appended(own: Profile, rows: NDArray[np.intp], column: Column, file: str) ->
     notes = (f"{where} has values that the models never saw ({formats.listed(new, 4)}); they count as typical ones.",)
     joined = Feature(feature.name, np.concatenate([feature.values[rows], codes]), (*feature.levels, *new))
     return joined, notes if new else ()
-
-
-def _numbers(column: Column, values: NDArray[np.float64]) -> Profile:
-    notes, absurd = column.notes, np.abs(values) > 1e150  # their squares would overflow
-    if absurd.any():
-        values = np.where(absurd, np.nan, values)
-        cells = formats.counted(int(absurd.sum()), "infinite value")
-        notes += (f"{formats.quoted(column.name)} has {cells}, taken as missing.",)
-    return Profile(Feature(column.name, values), notes)
 
 
 def _compact_dates(column: Column) -> Profile | None:
@@ -231,9 +230,3 @@ def _filled(column: Column) -> int:
     if column.levels is None:
         return int(np.count_nonzero(~np.isnan(column.values)))
     return unreadable(column, np.full(len(column.levels), np.nan))[0]
-
-
-def _unread(column: Column, values: NDArray[np.float64], wanted: str) -> tuple[str, ...]:
-    count, texts = unreadable(column, values)
-    cells = f"{formats.counted(count, 'cell')} that could not be read as {wanted} ({formats.listed(texts, 3)})"
-    return (f"{formats.quoted(column.name)} has {cells}, taken as missing.",) if count else ()

@@ -17,6 +17,7 @@ from cutline.stats.scores import Scores
 from cutline.study.analyses.common import bare, calls, dataset_of, of_cases, on_file, real_cases_only, remembered
 from cutline.study.evaluation import Evaluation
 from cutline.study.validation.columns import as_categories
+from cutline.study.validation.wording import lower
 
 _MOST_FOLDS = 500
 _FOLD_WORK = 4_000  # the fixed cost of a fold, in rows
@@ -40,18 +41,17 @@ def per_fold(evaluation: Evaluation, plotted: str | None = None) -> Section:
     folds, keys = _folds(evaluation), fold_metrics(evaluation)
     values = _values(evaluation, keys)
     (means, sds), styles = mean_and_sd(values), [METRICS[key].style for key in keys]
-    rows: list[list[Cell]] = [
-        ["Mean", "", *map(bare, means, styles)],
-        ["SD", "", *map(bare, sds, styles)],
-        *([fold.name, len(fold.cases), *map(bare, own, styles)] for fold, own in zip(folds, values, strict=True)),
-    ]
+    rows: list[list[Cell]] = [["Mean", "", *map(bare, means, styles)], ["SD", "", *map(bare, sds, styles)]]
+    for fold, own in zip(folds, values, strict=True):
+        rows.append([fold.name, formats.count(len(fold.cases)), *map(bare, own, styles)])
     note = "A dash means that the fold lacks a class; it is left out of the mean." if np.isnan(values).any() else ""
     grid = Grid(f"{evaluation.name}, fold by fold", ("Fold", "Cases", *(METRICS[key].name for key in keys)), rows, note)
     metric, models = METRICS[plotted if plotted in keys else keys[0]], evaluation.models
     dots = [_values(model, (metric.key,))[:, 0] for model in models]
+    mean = bare(means[keys.index(metric.key)], metric.style)
     sentence = (
-        f"Over {formats.counted(len(folds), 'fold')}, the mean {metric.name} is "
-        f"{bare(means[keys.index(metric.key)], metric.style)}. The other tabs pool all the cases, so they can differ a little."
+        f"Over {formats.counted(len(folds), 'fold')}, the mean {lower(metric.name)} is {mean}. The other tabs pool all "
+        "the cases, so they can differ a little."
     )
     chart = plots.split_dots("Each fold", metric, [model.name for model in models], dots)
     return Section("folds", "Folds", (sentence,), (grid,), (chart,), cautions)

@@ -97,7 +97,7 @@ def _model(
 
 def _which_part(validation: Validation) -> tuple[str, ...]:
     outcome, design = validation.outcome, validation.setup.design
-    if outcome.source.startswith("test") or outcome.split_count == 1:
+    if outcome.has_test_cases or outcome.split_count == 1:
         return ()
     which = "split" if SCHEMES[design.scheme].overlapping else "repeat’s folds" if design.repeats > 1 else ""
     part = f"those of the first {which}" if which else "those of all the folds together"

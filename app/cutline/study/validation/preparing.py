@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -116,14 +117,24 @@ def prepare(survey: Survey, request: Request) -> Prepared:
         outside, truth = _test_truth(other, target.name, classes, notes)
         cases = extended(cases, profiles, rows, other, outside, truth, notes)
         case_rows = np.concatenate([rows, outside])
+        if split.group:
+            cases = _with_outside_groups(cases, table.column(split.group), rows, other, outside)
     job = Job(cases, split.design, _plan(request, cases))
     if request.features is None:
         reasons = survey.advice(target.name).reasons.items()
         taken = split.group, split.time, split.fold
         notes += [f"{formats.quoted(name)} is not a predictor: {why}." for name, why in reasons if name not in taken]
     setup = Setup(
-        *(target.name, positive, features, split.design, job.plan),
-        *(split.group, split.time, split.fold, survey.day_first, survey.categories),
+        target.name,
+        positive,
+        features,
+        split.design,
+        job.plan,
+        split.group,
+        split.time,
+        split.fold,
+        survey.day_first,
+        survey.categories,
     )
     return Prepared(
         table, other, setup, job, case_rows, tuple(notes), tuple(_remarks(job)), tuple(_cautions(survey, setup, job))
@@ -148,12 +159,23 @@ def extended(
         notes += said
     old = cases.layout
 
-    def padded(values: NDArray[np.generic] | None) -> NDArray[np.generic] | None:
+    def padded(values: NDArray[Any] | None) -> NDArray[Any] | None:
         # Each outside row is a group of its own, until it is known to be otherwise.
-        return None if values is None else np.concatenate([values, values.max() + 1 + np.arange(len(used))])
+        return None if values is None else np.concatenate([values, np.arange(1, len(used) + 1) + values.max()])
 
     layout = Layout(np.concatenate([old.truth, truth]), padded(old.group), padded(old.time), padded(old.fold))
     return replace(cases, features=tuple(features), layout=layout, outside=len(used))
+
+
+def _with_outside_groups(cases: Cases, own: Column, rows: Rows, other: Table, used: Rows) -> Cases:
+    """Where the test file names its groups too, its intervals allow for them."""
+    column, group = _like(other, own.name), cases.layout.group
+    if column is None or group is None:
+        return cases
+    codes = columns.appended(columns.as_categories(own), rows, replace(column, values=column.values[used]), "")[
+        0
+    ].values
+    return replace(cases, layout=replace(cases.layout, group=np.where(codes < 0, group + int(codes.max()), codes)))
 
 
 def usable_rows(table: Table, notes: list[str]) -> NDArray[np.bool_]:
@@ -182,7 +204,7 @@ def _layout(survey: Survey, target: Target, split: Splitting, notes: list[str]) 
     fold = None if split.fold is None else survey.profile(split.fold).codes()
     for name, values in ((split.group, group), (split.time, time), (split.fold, fold)):
         if name is not None and values is not None:
-            missing = np.isnan(values) if values is time else values < 0
+            missing = np.isnan(values) if values.dtype.kind == "f" else values < 0
             _leave_out(usable, missing, f"{formats.quoted(name)} is empty or unreadable", notes)
     if split.fold is not None and fold is not None:
         marks = [level.casefold()[:5] for level in survey.profile(split.fold).feature.levels or ()]
@@ -212,9 +234,9 @@ def _times(survey: Survey, name: str) -> NDArray[np.float64]:
 def check_classes(target: Target, counts: NDArray[np.intp]) -> None:
     if np.count_nonzero(counts >= 3) < 2:
         rare = np.argsort(counts)[-2]
+        name, cases = formats.quoted(target.classes[rare]), formats.counted(counts[rare], "usable case")
         raise Problem(
-            f"The class {formats.quoted(target.classes[rare])} has only {formats.counted(counts[rare], 'usable case')}, "
-            "which is too few to both learn from and test on.",
+            f"The class {name} has only {cases}, which is too few to both learn from and test on.",
             "Two classes need at least 3 cases each, and a sound estimate needs dozens.",
         )
 
@@ -223,7 +245,7 @@ def _classes_in_use(target: Target, layout: Layout) -> tuple[tuple[str, ...], La
     counts = np.bincount(layout.truth, minlength=len(target.classes))
     check_classes(target, counts)
     classes = tuple(name for name, count in zip(target.classes, counts, strict=True) if count)
-    return classes, replace(layout, truth=recode(layout.truth, np.cumsum(counts > 0) - 1))
+    return classes, replace(layout, truth=(np.cumsum(counts > 0) - 1).astype(np.int8)[layout.truth])
 
 
 def _positive(request: Request, classes: tuple[str, ...], layout: Layout, notes: list[str]) -> str | None:
@@ -330,8 +352,12 @@ def _cautions(survey: Survey, setup: Setup, job: Job) -> Iterator[str]:
             yield f"{formats.quoted(name)} is a predictor, though {advice.reasons[name]}."
     if len(test) and job.lacks_a_class(test):
         yield "The test cases lack a class, so some figures cannot be worked out from them."
-    if setup.plan.nested is False and not len(test) and any(len(grid.candidates) > 1 for grid in setup.plan.models):
+    if not setup.plan.nested and not len(test) and any(len(grid.candidates) > 1 for grid in setup.plan.models):
         yield "The settings are chosen on the very splits that judge them, so the tuned figures are optimistic."
+    group = job.cases.layout.group
+    if job.cases.outside and group is not None and np.isin(group[test], group[job.parts[0]]).any():
+        name = formats.quoted(setup.group or "")
+        yield f"The test file shares values of {name} with the table, so its figures are too optimistic for new ones."
     if job.cases.outside and (shared := _shared_rows(job.cases.features, job.cases.outside)):
         yield f"{formats.counted(shared, 'test row is', 'test rows are')} also in the table, which flatters the models."
 

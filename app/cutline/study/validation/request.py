@@ -1,6 +1,6 @@
 """What the user asks for, and the recommendation that fills in the rest."""
 
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 
 from cutline import formats
 from cutline.intake.table import Table
@@ -10,6 +10,7 @@ from cutline.resampling.schemes import SCHEMES, Design
 from cutline.study.validation.columns import DATE
 from cutline.study.validation.result import Validation
 from cutline.study.validation.survey import Survey
+from cutline.study.validation.wording import is_optimistic
 
 USUAL_MODELS = ("logistic", "tree")
 _MOST_ROWS_TO_REPEAT = 5_000
@@ -54,10 +55,20 @@ def repeated(validation: Validation) -> tuple[Survey, Request]:
     setup = validation.setup
     design, plan = setup.design, setup.plan
     request = Request(
-        *(setup.target, setup.positive, setup.features, design.scheme),
-        *(setup.group or "", setup.time or "", setup.fold or ""),
-        *(design.folds, design.repeats, design.share, design.stratified, design.sliding, design.gap),
-        *(plan.models, plan.metric, plan.one_se, plan.test_share, plan.nested, validation.test_table, plan.seed),
+        setup.target,
+        setup.positive,
+        setup.features,
+        group=setup.group or "",
+        time=setup.time or "",
+        fold=setup.fold or "",
+        models=plan.models,
+        metric=plan.metric,
+        one_se=plan.one_se,
+        test_share=plan.test_share,
+        may_nest=not is_optimistic(setup, validation.outcome.source),
+        test_table=validation.test_table,
+        seed=plan.seed,
+        **asdict(design),
     )
     return Survey(validation.table, setup.day_first, setup.categories), request
 

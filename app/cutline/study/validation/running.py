@@ -64,7 +64,7 @@ def validate(prepared: Prepared, watch: runner.Watch | None = None, using: worke
 def score(validation: Validation, table: Table, model: int) -> Scored:
     """The final model is fitted again from the stored set-up and seed, so nothing but data is ever stored."""
     survey, request = repeated(validation)
-    prepared, notes = prepare(survey, replace(request, test_table=None)), list(table.notes)
+    prepared, notes = prepare(survey, replace(request, test_table=None, may_nest=True)), list(table.notes)
     used = np.flatnonzero(usable_rows(table, notes))
     profiles = [survey.profile(name) for name in validation.setup.features]
     cases = extended(prepared.job.cases, profiles, prepared.rows, table, used, np.zeros(len(used), np.int8), notes)

@@ -73,10 +73,15 @@ def candidates(validation: Validation) -> Section:
     if any(model.is_tuned for model in outcome.models):
         note += " These figures chose the settings, so the best of them are a little optimistic."
     phrase = wording.scheme_phrase(validation.setup, outcome.split_count)
+    sentence = f"Each setting was judged on {formats.counted(outcome.tuning_count, 'case')} by {phrase}."
+    if any(model.is_tuned for model in outcome.models):
+        sentence += (
+            " Where the error falls on the rows that trained but rises on held-out rows, the model is overfitting."
+        )
     return Section(
         "validation-candidates",
         "Candidates",
-        (f"Each was judged on {formats.counted(outcome.tuning_count, 'case')} by {phrase}.",),
+        (sentence,),
         (Grid("Every setting that was tried", headers, rows, note),),
         tuple(chart for model in outcome.models if (chart := complexity_chart(outcome, model))),
         tuple(remark for model in outcome.models for remark in wording.edge_remarks(model)),
@@ -109,7 +114,8 @@ def comparison(validation: Validation) -> Section:
     charts: tuple[Chart, ...] = ()
     if np.count_nonzero(~np.isnan(outcome.baseline.by_split)) > 1 or outcome.comparisons:
         names, values = [model.name for model in models], [model.by_split for model in models]
-        charts = (plots.split_dots("Each split", metric, names, values),)
+        tested = [(*model.estimates, Estimate(None))[0] for model in models if outcome.has_test_cases]
+        charts = (plots.split_dots("Each split of the cross-validation", metric, names, values, tested),)
     if not outcome.comparisons:
         why = "needs a figure from each split, and some of these splits are too small to have one"
         if not SCHEMES[validation.setup.design.scheme].comparable:
@@ -140,7 +146,7 @@ def final_model(validation: Validation, index: int) -> Section:
     found = model.explanation
     cases = formats.counted(outcome.final_count, "case")
     refitted = f"Refitted to {'all ' * (outcome.final_count == validation.case_count)}{cases}"
-    tested = ": this is the very model that was tested." if outcome.source.startswith("test") else "."
+    tested = ": this is the very model that was tested." if outcome.has_test_cases else "."
     section = Section(f"validation-model-{index}", f"Final model: {wording.named(model)}", (refitted + tested,))
     if found.tree:
         leaves = formats.counted(len(found.tree) // 2 + 1, "leaf", "leaves")
@@ -156,7 +162,7 @@ def final_model(validation: Validation, index: int) -> Section:
     metric, top = METRICS[outcome.metrics[0]], found.importances[: plots.MOST_EFFECTS]
     losses = np.array([each.estimate.value for each in top], dtype=np.float64)
     rows: list[list[Cell]] = [[each.name, Figure(each.estimate, metric.style)] for each in found.importances]
-    note = "Measured on held-out cases. Predictors that say the same thing cover for each other, and so look less important."
+    note = "Measured on held-out cases. Predictors that overlap cover for each other, and so look less important."
     if model.grid.key == "svm":
         note += " This model’s scores rank the cases, but are not calibrated probabilities."
     return replace(

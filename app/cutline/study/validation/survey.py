@@ -140,7 +140,7 @@ class Survey:
             elif each.kind != DATE and _is_fold(each):
                 reasons[each.name], fold = "it marks folds", fold or each.name
             elif _is_id(each, self.table.column(each.name).named):
-                reasons[each.name] = "it is an id or free text, different in nearly every row"
+                reasons[each.name] = "it is an id" if each.kind == NUMBER else "it is an id or free text"
                 if each.distinct < each.filled and _names_people(each.name):
                     groups.append((3, each.distinct, each.name))
             elif strength := self._repeating_id(each, target):
@@ -191,7 +191,7 @@ class Survey:
         return False
 
 
-_GIVES_AWAY = "it gives the target away, so it is probably not known in advance"
+_GIVES_AWAY = "it gives the target away"
 
 
 def _is_named(name: str, pattern: re.Pattern[str]) -> bool:

@@ -14,13 +14,28 @@ class SampleTable(NamedTuple):
     positive: str | None
 
 
+def _path(name: str) -> Path:
+    return resource("tables", f"simulated_{name}.csv")
+
+
 def sample_tables() -> tuple[SampleTable, ...]:
-    return tuple(
-        SampleTable(title, about, resource("tables", f"simulated_{name}.csv"), target, positive)
-        for title, about, name, target, positive in (
-            ("Job seekers", "4,830 simulated people, three predictors: who finds work?", "job_seekers", "outcome", "successful"),
-            ("Clinic visits", "Simulated patients who each come several times: rows in groups.", "clinic_visits", "relapse", "yes"),
-            ("Loans", "Three simulated years of loans, with dates: predicting the future.", "loans", "defaulted", "yes"),
-            ("Seeds", "A small simulated table with three classes.", "seeds", "variety", None),
-        )
-    )  # fmt: skip
+    return (
+        SampleTable(
+            "Job seekers",
+            "4,830 simulated people and three predictors: who finds work?",
+            _path("job_seekers"),
+            "outcome",
+            "successful",
+        ),
+        SampleTable(
+            "Clinic visits",
+            "Simulated patients who each come several times: rows in groups.",
+            _path("clinic_visits"),
+            "relapse",
+            "yes",
+        ),
+        SampleTable(
+            "Loans", "Three years of simulated loans: predicting the future.", _path("loans"), "defaulted", "yes"
+        ),
+        SampleTable("Seeds", "A small simulated table with three classes.", _path("seeds"), "variety", None),
+    )

@@ -6,9 +6,10 @@ from cutline import formats
 from cutline.charts.section import Figure
 from cutline.resampling import outcome as sources
 from cutline.resampling.outcome import ModelOutcome
-from cutline.resampling.schemes import Design
 from cutline.stats.metrics import METRICS
 from cutline.study.validation.result import Setup, Validation
+
+_PEOPLE = ("Brier", "Matthews", "Youden")
 
 
 def lower(name: str) -> str:
@@ -16,11 +17,8 @@ def lower(name: str) -> str:
     return name[0].lower() + name[1:] if name[1:2].islower() and not name.startswith(_PEOPLE) else name
 
 
-_PEOPLE = ("Brier", "Matthews", "Youden")
-
-
 def scheme_phrase(setup: Setup, split_count: int) -> str:
-    design: Design = setup.design
+    design = setup.design
     group = f"with each {formats.quoted(setup.group)} kept together" if setup.group else ""
     stratified = "stratified " if design.stratified and not group else ""
     share = formats.percent(design.share, 0)
@@ -77,9 +75,9 @@ def findings(validation: Validation) -> Iterator[str]:
         f"{lead} {lower(metric.name)} {where} is estimated at {Figure(estimate, metric.style)}, against "
         f"{metric.text(baseline)} for the naive baseline."
     )
-    if estimate.low is not None and estimate.high is not None and baseline is not None:
-        if estimate.low <= baseline if metric.better == "higher" else estimate.high >= baseline:
-            yield "That is not clearly better than ignoring the predictors."
+    worst = estimate.low if metric.better == "higher" else estimate.high
+    if worst is not None and baseline is not None and (worst <= baseline) == (metric.better == "higher"):
+        yield "That is not clearly better than ignoring the predictors."
     yield why_honest(validation.setup, outcome.source, len(outcome.rows))
     if outcome.whole_search and outcome.whole_search.value is not None:
         yield (
@@ -96,8 +94,8 @@ def edge_remarks(model: ModelOutcome) -> Iterator[str]:
         if model.estimates and len(values) > 1 and value in (min(values), max(values)) and value not in parameter.range:
             side, beyond = ("smallest", "smaller") if value == min(values) else ("largest", "larger")
             yield (
-                f"{model.name}: the chosen {parameter.key}, {formats.exact(value)}, is the {side} tried, at the edge of "
-                f"the grid. A {beyond} one might do better."
+                f"{model.name}: the chosen {parameter.key}, {formats.exact(value)}, is the {side} tried, at the "
+                f"edge of the grid. A {beyond} one might do better."
             )
 
 

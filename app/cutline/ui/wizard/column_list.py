@@ -63,7 +63,9 @@ class ColumnModel(QAbstractTableModel):
         return len(_HEADERS)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
-        return {Role.DisplayRole: _HEADERS[section % len(_HEADERS)], Role.TextAlignmentRole: LEFT}.get(role)
+        if orientation == Qt.Orientation.Horizontal and role == Role.DisplayRole:
+            return _HEADERS[section]
+        return LEFT if role == Role.TextAlignmentRole else None
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         tickable = index.column() == _NAME and self.profiles[index.row()].name != self._target

@@ -71,7 +71,7 @@ class DataPage(QStackedWidget):
         tile.setLayout(
             column(label(sample.title, "heading"), label(sample.about, "muted", True), None, margin=12, spacing=3)
         )
-        tile.setMinimumHeight(7 * tile.fontMetrics().height())
+        tile.setMinimumHeight(6 * tile.fontMetrics().height())
         return tile
 
     def _choices(self) -> QWidget:

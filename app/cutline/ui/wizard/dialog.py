@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QEvent, QObject, QSize, Qt
+from PySide6.QtCore import QEvent, QObject, QPoint, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtWidgets import QMessageBox, QStackedWidget, QWidget
 
@@ -47,7 +47,7 @@ _HINTS = (
     "",
     "",
 )
-_ROOMY = QSize(1240, 690)
+_ROOMY, _TITLE_BAR = QSize(1280, 700), 32
 
 
 def show_wizard(window: MainWindow, path: Path | None = None) -> Wizard:
@@ -92,7 +92,8 @@ class Wizard(QWidget):
         named(self, "wizard", "Cross-validation").setWindowTitle("Cross-validate a table – Cutline")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setAcceptDrops(True)
-        self.resize(_ROOMY.boundedTo(self.screen().availableSize() - QSize(0, 32)))
+        self.resize(_ROOMY.boundedTo(self.screen().availableSize() - QSize(0, _TITLE_BAR)))
+        self.move(self.screen().availableGeometry().center() - self.rect().center() - QPoint(0, _TITLE_BAR // 2))
         self.addAction(action(self, "Close", self.close, QKeySequence.StandardKey.Close))
         self.addAction(action(self, "Next", self.next.click, "Ctrl+Return", QKeySequence.StandardKey.Forward))
         self.addAction(action(self, "Back", self._go_back, QKeySequence.StandardKey.Back))
@@ -126,7 +127,7 @@ class Wizard(QWidget):
         """Or to an earlier step, if that has a problem. Going to RUN starts a run."""
         self.next.setFocus()  # a value that is still being typed counts
         found, self._heading_for = self.draft.outline, None
-        if step == RESULTS or step == DATA:
+        if step in (DATA, RESULTS):
             self._show_step(step)
         elif not self.draft.is_settled:
             self._heading_for = step
@@ -181,7 +182,10 @@ class Wizard(QWidget):
 
     def _drafted(self) -> None:
         if self.step <= MODELS:
+            is_first = self.step == DATA and self.data.currentIndex() == 0
             self._show_step(self.step)
+            if is_first:
+                self.next.setFocus()
         else:
             self._steps.show_steps(self.step, lambda index: self.step == RESULTS and index != RUN)
         if self._heading_for is not None:

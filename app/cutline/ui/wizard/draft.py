@@ -103,6 +103,6 @@ class Draft(QObject):
 
     def _crashed(self, problem: Problem) -> None:
         self._job = None
-        self._wanted = self.outline and (self.outline.survey, self.outline.request)
+        self._wanted = (self.outline.survey, self.outline.request) if self.outline else None
         self.changed.emit()
         self.failed.emit(problem)

@@ -1,4 +1,4 @@
-"""The wizard's process for fitting, which is started early so that scikit-learn is imported by the time it is needed."""
+"""The wizard's process for fitting, started early so that scikit-learn is imported before it is needed."""
 
 from collections.abc import Callable
 from pathlib import Path

@@ -3,7 +3,7 @@
 import re
 from functools import partial
 
-from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
+from PySide6.QtWidgets import QGridLayout, QLabel, QLayout, QWidget
 
 from cutline import formats
 from cutline.resampling.learners import BASELINE, LEARNERS, Learner, ModelGrid
@@ -17,7 +17,18 @@ from cutline.ui.widgets.refusal import Field
 from cutline.ui.wizard.draft import Draft
 from cutline.ui.wizard.parts import holder, scrolling, tick_box
 
-_OFFERED = ("roc_auc", "accuracy", "kappa", "balanced_accuracy", "f1", "macro_f1", "mcc", "average_precision", "brier", "log_loss")  # fmt: skip
+_OFFERED = (
+    "roc_auc",
+    "accuracy",
+    "kappa",
+    "balanced_accuracy",
+    "f1",
+    "macro_f1",
+    "mcc",
+    "average_precision",
+    "brier",
+    "log_loss",
+)
 _WORTH_NAMING = 10  # seconds
 
 
@@ -32,21 +43,21 @@ class ModelsPage(QWidget):
         table.setContentsMargins(12, 10, 12, 10)
         table.setHorizontalSpacing(14)
         table.setVerticalSpacing(5)
-        table.setColumnStretch(0, 1)
+        table.setColumnStretch(0, 4)
+        table.setColumnStretch(1, 5)
         table.addWidget(label("Model", "muted"), 0, 0)
-        table.addWidget(label("Values to try: the cross-validation picks one", "muted"), 0, 1, 1, 4)
+        table.addWidget(label("Values to try: the cross-validation picks one", "muted"), 0, 1)
         for place, learner in enumerate([*LEARNERS.values(), BASELINE], 1):
             self._ticks[learner.key] = tick = tick_box(learner.name, lambda _: self._send())
             named(tick, f"model-{learner.key}", learner.name).setFont(theme().font(bold=True))
             self._times[learner.key] = label(kind="alert")
             about = label(learner.about, "muted", True)
             about.setContentsMargins(22, 0, 0, 0)
-            table.addWidget(divider(), 2 * place - 1, 0, 1, 5)
+            table.addWidget(divider(), 2 * place - 1, 0, 1, 2)
             table.addLayout(column(row(tick, self._times[learner.key], None), about, spacing=0), 2 * place, 0)
-            self._add_fields(table, 2 * place, learner)
+            table.addLayout(self._settings(learner), 2 * place, 1)
         self._ticks[BASELINE.key].setChecked(True)
         self._ticks[BASELINE.key].setEnabled(False)
-        table.addWidget(label("Always included: any useful model must beat it.", "muted"), 2 * place, 1, 1, 4)
         self._metric = named(Choice("", lambda key: draft.update(metric=key)), "metric", "The metric to optimise")
         self._rule = Choice("How to choose", lambda one_se: draft.update(one_se=one_se), most_letters=50)
         self._meaning, self._total = label(kind="muted", wrap=True), label(kind="heading")
@@ -74,16 +85,21 @@ class ModelsPage(QWidget):
         self._meaning.setText(METRICS[request.metric].meaning + near * request.one_se)
         self._total.setText(f"Takes {duration(found.prepared.seconds)}" if found.prepared and chosen else "")
 
-    def _add_fields(self, table: QGridLayout, line: int, learner: Learner) -> None:
+    def _settings(self, learner: Learner) -> QLayout:
+        if not learner.parameters:
+            return row(label("Always included: any useful model must beat it.", "muted"))
         self._fields[learner.key] = []
+        line = row()
         for place, parameter in enumerate(learner.parameters):
             field = Field("", partial(self._set_values, learner, place), 8 if place else 28)
-            name = label(parameter.name)
             named(field, f"{learner.key}-{parameter.key}", f"{learner.name}: {parameter.name}")
-            for widget, offset in ((name, 1), (field, 2)):
-                widget.setToolTip(tip(parameter.meaning))
-                table.addWidget(widget, line, 2 * place + offset)
+            field.setToolTip(tip(parameter.meaning))
+            name = label(parameter.name)
+            name.setMinimumWidth(0 if place else 5 * name.fontMetrics().height())
+            line.addLayout(row(name, field, 10))
             self._fields[learner.key].append(field)
+        line.addStretch(1)
+        return column(line, label(learner.parameters[0].meaning, "muted", True), spacing=1)
 
     def _set_values(self, learner: Learner, place: int, text: str) -> None:
         keys = [parameter.key for parameter in learner.parameters]
@@ -98,7 +114,7 @@ class ModelsPage(QWidget):
 
 def typed_values(text: str) -> tuple[float, ...]:
     """Numbers between blanks, semicolons or commas. A comma is a decimal mark where the system or '0,05' says so."""
-    values = []
+    values: list[float] = []
     for word in filter(None, (word.strip(",") for word in re.split(r"[;\s]+", text))):
         is_decimal = re.fullmatch(r"\d+,\d+" if "," in formats.exact(0.5) else r"\d+,0\d+", word)
         values += map(formats.parse_number, [word] if is_decimal else filter(None, word.split(",")))

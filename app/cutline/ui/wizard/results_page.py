@@ -39,7 +39,8 @@ class ResultsPage(QTabWidget):
 
     def _layout_of(self, index: int) -> QLayout:
         page = self.widget(index)
-        assert page is not None and (layout := page.layout()) is not None
+        layout = page.layout() if page else None
+        assert layout is not None
         return layout
 
     def _clear(self, index: int) -> None:
@@ -72,17 +73,19 @@ class ResultsPage(QTabWidget):
         score = button("Score another file…", lambda: self.score_wanted.emit(self._model))
         head = row(choice, spacing=8)
         parts: list[Part] = [head, *map(words, section.sentences)]
-        if section.charts:
-            view = chart_view(section.charts[0], 20 if models[self._model].explanation.tree else 10)
-            parts.append((view, 100))
+        is_tree = bool(models[self._model].explanation.tree)
+        views = [chart_view(chart, 21 if is_tree else 12) for chart in section.charts[:1]]
         if len(section.charts) > 1:
-            branch = Choice("The part of the tree to show", view.show_chart)
+            branch = Choice("The part of the tree to show", views[0].show_chart)
             branch.offer([(chart.title, chart) for chart in section.charts], section.charts[0])
             head.addWidget(label("Show"))
             head.addWidget(branch)
         head.addStretch(1)
         head.addWidget(named(score, "scoreFile", "Score another file"))
-        return [*parts, *map(grid_block, section.grids)]
+        grids = list(map(grid_block, section.grids))
+        if views and not is_tree:
+            return [*parts, row((views[0], 1), (column(*grids, None), 1), spacing=16)]
+        return [*parts, *((view, 100) for view in views), *grids]
 
     def _notes(self, validation: Validation) -> list[Part]:
         notes, methods = sections.data_notes(validation).sentences, sections.summary(validation).methods
@@ -92,5 +95,5 @@ class ResultsPage(QTabWidget):
         self._model = model
         self._clear(_FINAL)
         self._build(_FINAL)
-        if choice := self._layout_of(_FINAL).parentWidget().findChildren(Choice, "finalModel"):
+        if choice := self.findChildren(Choice, "finalModel"):
             choice[-1].setFocus()
