@@ -27,6 +27,7 @@ class Commands(QObject):
     def __init__(self, window: MainWindow) -> None:
         super().__init__(window)
         self._window = window
+        self._work_is_hidden = False
         store, make = window.store, partial(action, window)
         self.open = make("&Open…", window.opener.ask, Keys.Open, name="open")
         self.type_matrix = make("&Type a matrix", lambda: window.open_study(Study.blank()), Keys.New, name="typeMatrix")
@@ -40,9 +41,28 @@ class Commands(QObject):
         self.redo = make("&Redo", store.redo, Keys.Redo, "Ctrl+Y", name="redo")
         self.paste = make("&Paste a matrix or rows", window.paste, Keys.Paste, name="paste")
         self.about = make("&About Cutline", self._later("about", "show_about"), name="about")
+        self.learn = make("&Learn", self._later("lessons.page", "show_lessons"), "Ctrl+L", name="learn")
+        self.help = make("&Help", self._later("help.window", "show_help"), "F1", name="help")
+        self.glossary = make("&Glossary", self._later("help.window", "show_glossary"), "Ctrl+G", name="glossary")
+        self.present = make(
+            "&Presentation mode", lambda: theme().set_presenting(self.present.isChecked()), "F9", name="presentation"
+        )
+        self.present.setCheckable(True)
+        self.text_sizes = [
+            make("&Larger text", partial(theme().step_zoom, 1), Keys.ZoomIn, "Ctrl+=", name="zoomIn"),
+            make("&Smaller text", partial(theme().step_zoom, -1), Keys.ZoomOut, name="zoomOut"),
+            make("&Normal text size", partial(theme().set_zoom, 1.0), "Ctrl+0", name="zoomReset"),
+        ]
         self._build_menus()
         self._build_tool_bar()
         store.settled.connect(self._enable)
+        self._enable()
+
+    def follow_page(self) -> None:
+        """Behind the lessons or the wizard, the open work is out of the commands' reach."""
+        window = self._window
+        self._work_is_hidden = window.pages.currentWidget() not in (window.workspace, window.start_page)
+        self.paste.setEnabled(not self._work_is_hidden)
         self._enable()
 
     def _later(self, module: str, function: str) -> Callable[[], None]:
@@ -72,8 +92,8 @@ class Commands(QObject):
                 *(self.details, self.reload, None, self.close, leave),
             ],
             "&Edit": [self.undo, self.redo, None, self.paste],
-            "&View": [colours],
-            "&Help": [self.about],
+            "&View": [*self.text_sizes, None, self.present, colours],
+            "&Help": [self.help, self.glossary, self.learn, None, self.about],
         }
         for title, entries in menus.items():
             menu = bar.addMenu(title)
@@ -90,7 +110,7 @@ class Commands(QObject):
         bar.toggleViewAction().setVisible(False)
         gap = QWidget()
         gap.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
-        bar.addActions([self.open, self.type_matrix, self.cross_validate])
+        bar.addActions([self.open, self.type_matrix, self.cross_validate, self.learn])
         bar.addWidget(gap)
         bar.addActions([self.undo, self.redo])
         for shown in bar.actions():
@@ -111,10 +131,10 @@ class Commands(QObject):
 
     def _enable(self) -> None:
         store = self._window.store
-        study = store.study
+        study = None if self._work_is_hidden else store.study
         self.close.setEnabled(study is not None)
         self.details.setEnabled(study is not None and study.data is not None)
         self.reload.setEnabled(study is not None and study.data is not None and bool(study.source_paths))
         for command, verb, steps in ((self.undo, "Undo", store.past), (self.redo, "Redo", store.future)):
-            command.setEnabled(bool(steps))
+            command.setEnabled(study is not None and bool(steps))
             command.setText(f"&{verb}: {literal(steps[-1].name)}" if steps else f"&{verb}")

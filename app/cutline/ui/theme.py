@@ -13,6 +13,8 @@ from cutline.drawing.look import DARK, LIGHT, Look
 from cutline.ui.settings import settings
 
 SCHEMES = {"system": "As the system", "light": "Light", "dark": "Dark"}
+ZOOMS = (0.8, 0.9, 1.0, 1.1, 1.25, 1.5, 1.75, 2.0)
+_PRESENTED_TEXT, _PRESENTED_LINES = 1.35, 1.8
 Role = QPalette.ColorRole
 
 
@@ -22,8 +24,9 @@ class Theme(QObject):
     def __init__(self) -> None:
         super().__init__()
         self.scheme = str(settings().value("scheme", "system"))
-        self.text_scale = 1.0
-        self.line_scale = 1.0
+        remembered = str(settings().value("zoom"))
+        self.zoom = next((zoom for zoom in ZOOMS if str(zoom) == remembered), 1.0)
+        self.is_presenting = False
         self.look: Look = LIGHT
         self._system_font = QApplication.font()
         QApplication.setStyle("Fusion")  # the only style that honours a palette on every platform
@@ -35,14 +38,29 @@ class Theme(QObject):
         settings().setValue("scheme", scheme)
         self.apply()
 
-    def set_scales(self, text: float, lines: float) -> None:
-        self.text_scale, self.line_scale = text, lines
+    def step_zoom(self, steps: int) -> None:
+        self.set_zoom(ZOOMS[min(max(ZOOMS.index(self.zoom) + steps, 0), len(ZOOMS) - 1)])
+
+    def set_zoom(self, zoom: float) -> None:
+        if zoom != self.zoom:
+            self.zoom = zoom
+            settings().setValue("zoom", str(zoom))
+            self.apply()
+
+    def set_presenting(self, is_presenting: bool) -> None:
+        """Large text and thick lines, for a projector."""
+        self.is_presenting = is_presenting
         self.apply()
+
+    @property
+    def text_scale(self) -> float:
+        return min(self.zoom * (_PRESENTED_TEXT if self.is_presenting else 1), ZOOMS[-1])
 
     def apply(self) -> None:
         system_is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
         is_dark = system_is_dark if self.scheme == "system" else self.scheme == "dark"
-        self.look = look = replace(DARK if is_dark else LIGHT, line_scale=self.line_scale)
+        line_scale = _PRESENTED_LINES if self.is_presenting else 1.0
+        self.look = look = replace(DARK if is_dark else LIGHT, line_scale=line_scale)
         font = QFont(self._system_font)
         font.setPointSizeF(size := max(font.pointSizeF(), 9.5) * self.text_scale)
         tints = {f"{role}_tint": look.tint(role, 0.13).name() for role in ("accent", "warning", "danger")}
