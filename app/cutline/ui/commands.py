@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QMenu, QSizePolicy, QToolBar, QWidget
 
 from cutline.study.samples import samples
 from cutline.study.study import Study
+from cutline.ui.opener import can_reload
 from cutline.ui.settings import forget_files, recent_files
 from cutline.ui.theme import SCHEMES, theme
 from cutline.ui.widgets.basics import action, literal
@@ -36,6 +37,11 @@ class Commands(QObject):
         )
         self.reload = make("Re&load the file", window.opener.reload, "F5", name="reload")
         self.details = make("&How the file was read…", window.opener.show_details, "Ctrl+I", name="details")
+        self.save = make("&Save project", window.keeper.save, Keys.Save, name="save")
+        self.save_as = make("Save project &as…", window.keeper.save_as, "Ctrl+Shift+S", name="saveAs")
+        self.notes = make("&Notes", window.notes.toggle, "Ctrl+Shift+N", name="showNotes")
+        self.notes.setCheckable(True)
+        window.notes.toggled.connect(self.notes.setChecked)
         self.close = make("&Close", lambda: window.open_study(None), Keys.Close, name="close")
         self.undo = make("&Undo", store.undo, Keys.Undo, name="undo")
         self.redo = make("&Redo", store.redo, Keys.Redo, "Ctrl+Y", name="redo")
@@ -73,7 +79,7 @@ class Commands(QObject):
         window, bar = self._window, self._window.menuBar()
         self._recent, examples, colours = (
             QMenu("Open &recent", bar),
-            QMenu("Open a &sample", bar),
+            QMenu("Open a sa&mple", bar),
             QMenu("&Colours", bar),
         )
         self._recent.aboutToShow.connect(self._list_recent)
@@ -89,9 +95,9 @@ class Commands(QObject):
         menus: dict[str, list[QAction | QMenu | None]] = {
             "&File": [
                 *(self.open, self._recent, examples, self.type_matrix, self.cross_validate, None),
-                *(self.details, self.reload, None, self.close, leave),
+                *(self.save, self.save_as, None, self.details, self.reload, None, self.close, leave),
             ],
-            "&Edit": [self.undo, self.redo, None, self.paste],
+            "&Edit": [self.undo, self.redo, None, self.paste, None, self.notes],
             "&View": [*self.text_sizes, None, self.present, colours],
             "&Help": [self.help, self.glossary, self.learn, None, self.about],
         }
@@ -110,11 +116,11 @@ class Commands(QObject):
         bar.toggleViewAction().setVisible(False)
         gap = QWidget()
         gap.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
-        bar.addActions([self.open, self.type_matrix, self.cross_validate, self.learn])
+        bar.addActions([self.open, self.save, self.type_matrix, self.cross_validate, self.learn])
         bar.addWidget(gap)
-        bar.addActions([self.undo, self.redo])
+        bar.addActions([self.notes, self.undo, self.redo])
         for shown in bar.actions():
-            shown.setIconText(shown.text().replace("&", "").removesuffix("…"))
+            shown.setIconText(shown.text().replace("&", "").removesuffix("…").removesuffix(" project"))
         self._window.addToolBar(bar)
 
     def _list_recent(self) -> None:
@@ -132,9 +138,10 @@ class Commands(QObject):
     def _enable(self) -> None:
         store = self._window.store
         study = None if self._work_is_hidden else store.study
-        self.close.setEnabled(study is not None)
+        for command in (self.close, self.save, self.save_as, self.notes):
+            command.setEnabled(study is not None)
         self.details.setEnabled(study is not None and study.data is not None)
-        self.reload.setEnabled(study is not None and study.data is not None and bool(study.source_paths))
+        self.reload.setEnabled(study is not None and can_reload(study))
         for command, verb, steps in ((self.undo, "Undo", store.past), (self.redo, "Redo", store.future)):
             command.setEnabled(study is not None and bool(steps))
             command.setText(f"&{verb}: {literal(steps[-1].name)}" if steps else f"&{verb}")

@@ -1,12 +1,15 @@
 """Opens files and pasted text in the background. Until one has opened whole, what was open stays untouched."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import QObject, QTimer, Signal
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QFileDialog
 
 from cutline import formats
 from cutline.intake.dataset import Choices, Dataset, ReadMatrix, Unclear
@@ -15,44 +18,45 @@ from cutline.problems import Problem
 from cutline.progress import Progress
 from cutline.study import edits, matrix_edits
 from cutline.study.evaluation import Evaluation
+from cutline.study.project.names import SUFFIX, is_project, only_project
 from cutline.study.samples import Sample
-from cutline.study.study import Study
-from cutline.ui.jobs import Job
+from cutline.study.study import Cutoff, Study
+from cutline.ui.errand import Errand
+from cutline.ui.keeping.origin import Origin, stamp_of
 from cutline.ui.settings import last_folder, remember_file
-from cutline.ui.store import Store
-from cutline.ui.widgets.banner import Banner
 
-_QUIET_MS = 150  # anything quicker shows no progress bar
+if TYPE_CHECKING:
+    from cutline.ui.window import MainWindow
 
 
 class Opener(QObject):
-    read = Signal(object)  # a Study, ready to be shown
-
-    def __init__(self, window: QWidget, store: Store, banner: Banner) -> None:
+    def __init__(self, window: MainWindow) -> None:
         super().__init__(window)
-        self._window, self._store, self._banner = window, store, banner
-        self._job: Job | None = None
-        self._delay = QTimer(self, singleShot=True, interval=_QUIET_MS)
-        self._delay.timeout.connect(self._show_progress)
-        self._doing = ""
+        self._window, self._store = window, window.store
+        self._errand = Errand(window.banner)
 
     def ask(self) -> None:
-        patterns = " ".join(f"*{suffix}" for suffix in FILE_SUFFIXES)
-        kinds = f"Tables and projects ({patterns});;All files (*)"
-        names, _ = QFileDialog.getOpenFileNames(self._window, "Open predictions", str(last_folder()), kinds)
+        patterns = " ".join(f"*{suffix}" for suffix in (SUFFIX, *FILE_SUFFIXES))
+        kinds = f"Tables and projects ({patterns});;Cutline projects (*{SUFFIX});;All files (*)"
+        names, _ = QFileDialog.getOpenFileNames(
+            self._window, "Open predictions or a project", str(last_folder()), kinds
+        )
         if names:
             self.open_paths([Path(name) for name in names])
 
     def open_paths(self, paths: Sequence[Path], choices: Choices | None = None, remember: bool = True) -> None:
-        def read(progress: Progress) -> Study:
+        def read(progress: Progress) -> tuple[Study, Origin | None]:
+            if any(map(is_project, paths)):
+                return _project(only_project(paths).absolute(), progress)
             from cutline.intake.opening import open_files
 
-            return _prepared(Study.of(open_files(paths, choices or Choices(), progress=progress)), progress)
+            return _prepared(Study.of(open_files(paths, choices or Choices(), progress=progress)), progress), None
 
-        def done(study: Study) -> None:
+        def done(result: tuple[Study, Origin | None]) -> None:
+            study, origin = result
             if remember and len(paths) == 1:
                 remember_file(paths[0])
-            self.read.emit(study)
+            self._window.open_study(study, self._show_results if _is_only_validation(study) else None, origin)
 
         self._start(f"Opening {formats.listed(path.name for path in paths)}", read, done)
 
@@ -71,9 +75,9 @@ class Opener(QObject):
 
         def done(study: Study) -> None:
             if study.opened is None:
-                self.read.emit(study)
+                self._show(study)
             elif self._store.study is None:
-                self.read.emit(replace(study, opened=None, typed=study.opened.matrix, order=()))
+                self._show(replace(study, opened=None, typed=study.opened.matrix, order=()))
             else:
                 self._store.edit("Paste", matrix_edits.paste_matrix, study.opened)
 
@@ -96,36 +100,23 @@ class Opener(QObject):
             self._review(self._store.study.data, partial(self._reread, "Change how the file is read"))
 
     def cancel(self) -> None:
-        if self._job is not None:
-            self._job.cancel()
-            self._job = None
-        self._delay.stop()
-        self._banner.hide()
+        self._errand.cancel()
 
-    def _start(self, doing: str, work: Callable[[Progress], object], on_done: Callable[..., None]) -> None:
-        def done(result: object) -> None:
-            self.cancel()
-            on_done(result)
+    def _start(self, doing: str, work: Callable[[Progress], object], on_done: Callable[[Any], None]) -> None:
+        self._errand.start(doing, work, on_done, self._failed)
 
-        self.cancel()
-        self._doing = doing
-        self._job = Job(self, work, done, self._failed, self._progressed)
-        self._delay.start()
+    def _show(self, study: Study) -> None:
+        """What was pasted is in no file, so it is unsaved from the start."""
+        self._window.open_study(study, origin=None if study.source_paths else Origin())
 
-    def _show_progress(self) -> None:
-        self._banner.say(f"{self._doing}…", "info", ("Cancel", self.cancel))
-        self._banner.progress(None)
-
-    def _progressed(self, share: float | None, doing: str) -> None:
-        if not self._delay.isActive():
-            self._banner.progress(share)
+    def _show_results(self) -> None:
+        self._window.commands.cross_validate.trigger()
 
     def _failed(self, problem: Problem) -> None:
-        self.cancel()
         if isinstance(problem, Unclear):
-            self._review(problem, lambda content: self.read.emit(Study.of(content)))
+            self._review(problem, lambda content: self._show(Study.of(content)))
         else:
-            self._banner.say(str(problem), "danger")
+            self._window.show_problem(problem)
 
     def _review(self, subject: Dataset | Unclear, on_accept: Callable[[Dataset | ReadMatrix], None]) -> None:
         from cutline.ui.preview import review
@@ -136,10 +127,29 @@ class Opener(QObject):
         if isinstance(content, Dataset):
             self._store.edit(name, edits.with_dataset, content)
         else:
-            self.read.emit(Study.of(content))
+            self._show(Study.of(content))
+
+
+def can_reload(study: Study) -> bool:
+    """A cross-validation's predictions are in no file, and a project may have travelled without its sources."""
+    return study.data is not None and study.validation is None and all(source.path for source in study.sources)
 
 
 def _prepared(study: Study, progress: Progress) -> Study:
     progress(None, "Working out the curves")
     Evaluation(study).prepare()
     return study
+
+
+def _project(path: Path, progress: Progress) -> tuple[Study, Origin]:
+    from cutline.study.project.file import open_project
+
+    stamp = stamp_of(path)
+    study = open_project(path, progress)
+    return study, Origin(study, path, stamp)
+
+
+def _is_only_validation(study: Study) -> bool:
+    """Nothing has been done yet with its held-out predictions."""
+    is_untouched = set(study.cutoffs) == {Cutoff()} and study.typed is None and not study.notes
+    return study.validation is not None and is_untouched

@@ -1,16 +1,20 @@
 """The main window: its pages, and the ways in from outside."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QDragEnterEvent, QDropEvent, QGuiApplication
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
 from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
 
 from cutline.problems import Problem
 from cutline.study.study import Study
 from cutline.ui.commands import Commands
 from cutline.ui.faults import guarded
+from cutline.ui.keeping.keeper import Keeper
+from cutline.ui.keeping.notes import WithNotes
+from cutline.ui.keeping.origin import Origin
+from cutline.ui.keeping.recovery import RecoveryBanner
 from cutline.ui.opener import Opener
 from cutline.ui.start_page import StartPage
 from cutline.ui.store import Store
@@ -29,19 +33,24 @@ class MainWindow(QMainWindow):
         super().__init__()
         self.store = Store(self)
         self.banner = named(Banner(), "message", "Message")
-        self.opener = Opener(self, self.store, self.banner)
+        self.keeper = Keeper(self, self.store, self.banner)
+        self.recovery = RecoveryBanner(self.keeper, self.banner)
+        self.opener = Opener(self)
         self.workspace = Workspace(self.store)
+        self.pages = QStackedWidget()
+        self.notes = WithNotes(self.store, self.pages, self.workspace)
         self.commands = Commands(self)
         others = [
             ("Type a matrix", self.commands.type_matrix),
             ("Cross-validate a table", self.commands.cross_validate),
+            ("Learn", self.commands.learn),
         ]
         self.start_page = StartPage(self.commands.open, others)
-        self.pages = QStackedWidget()
         self.pages.addWidget(self.start_page)
         self.pages.addWidget(self.workspace)
+        self.pages.currentChanged.connect(self.commands.follow_page)
         centre = QWidget()
-        centre.setLayout(column(self.banner, (self.pages, 1), spacing=0))
+        centre.setLayout(column(self.recovery, self.banner, (self.notes, 1), spacing=0))
         self.setCentralWidget(centre)
         self.setWindowTitle("Cutline")
         self.setAcceptDrops(True)
@@ -50,7 +59,7 @@ class MainWindow(QMainWindow):
         self.start_page.file_chosen.connect(lambda path: self.open_paths([path]))
         self.workspace.role_bar.details_wanted.connect(self.opener.show_details)
         self.workspace.matrix.text_pasted.connect(self.opener.open_text)
-        self.opener.read.connect(self.open_study)
+        self.keeper.changed.connect(self._show_title)
         self.store.opened.connect(self.show_study)
         self.store.refused.connect(self.show_problem)
         self.store.settled.connect(self._clear_problem)
@@ -59,14 +68,18 @@ class MainWindow(QMainWindow):
     def open_paths(self, paths: Sequence[Path]) -> None:
         self.opener.open_paths(paths)
 
-    def open_study(self, study: Study | None) -> None:
-        """Takes the place of what is open; None returns to the start page."""
-        self.store.open(study)
+    def open_study(
+        self, study: Study | None, then: Callable[[], object] | None = None, origin: Origin | None = None
+    ) -> None:
+        """Takes the place of what is open; None returns to the start page.
+
+        The user is asked about unsaved work first and may cancel, so what must follow belongs in `then`.
+        """
+        self.keeper.open(study, origin or Origin.of(study), then)
 
     def show_study(self) -> None:
         study = self.store.study
         self.pages.setCurrentWidget(self.workspace if study else self.start_page)
-        self.setWindowTitle(f"{study.name} – Cutline" if study else "Cutline")
         if study and not study.has_file:
             self.workspace.matrix.view.setFocus()
         elif study:
@@ -84,6 +97,11 @@ class MainWindow(QMainWindow):
         else:
             self.opener.open_text(QGuiApplication.clipboard().text())
 
+    def closeEvent(self, event: QCloseEvent) -> None:
+        event.setAccepted(self.keeper.may_close())
+        if event.isAccepted():
+            self.recovery.release()
+
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if _dropped_paths(event):
             event.acceptProposedAction()
@@ -92,6 +110,11 @@ class MainWindow(QMainWindow):
         if paths := _dropped_paths(event):
             event.acceptProposedAction()
             self.open_paths(paths)
+
+    def _show_title(self) -> None:
+        name = self.keeper.name.replace("[*]", "[*][*]")  # Qt's place for the mark of unsaved work
+        self.setWindowTitle(f"{name}[*] – Cutline" if name else "Cutline[*]")
+        self.setWindowModified(self.keeper.is_unsaved)
 
     def _clear_problem(self) -> None:
         if self.banner.property("kind") == "danger":

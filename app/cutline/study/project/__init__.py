@@ -1,0 +1,1 @@
+"""A study on disk: the project file, and the draft that a crash leaves behind."""
