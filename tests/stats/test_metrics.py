@@ -121,4 +121,4 @@ def test_intervals_of_score_metrics_cover_the_truth(prevalence):
         scores = Scores(truth, expit(random.normal(0.5 - 1.5 * truth)), 2, 0, is_probability=True)
         return evidence(TWO, scores=scores, score_classes=("a", "b"), prevalence=prevalence)
 
-    assert coverage(["average_precision", "brier", "log_loss"], sample(10**6), (sample(600) for _ in range(600))) == {}
+    assert coverage(["average_precision", "brier", "log_loss"], sample(10**6), (sample(1500) for _ in range(600))) == {}

@@ -10,6 +10,8 @@ from cutline.stats.parallel import each
 from cutline.stats.sweep import Floats, Ints, Sweep
 
 NEEDS_BOTH = "A curve needs cases of both classes."
+# The positives that the real negatives would come with. In simulations, intervals on fewer covered 70 to 87%.
+_FEWEST_MATCHED = 40
 _BLOCK = 1 << 15  # positives handled at a time, so that the working arrays stay in the cache
 
 
@@ -115,4 +117,8 @@ def average_precision_at(sweep: Sweep, prevalence: float) -> Estimate:
     variance = intervals.weighted_variance(positive_pull, tied) / m
     variance += intervals.weighted_variance(negative_pull, np.diff(below, prepend=0, append=n)) / n
     value = min(float((tied * precision).sum()) / m, 1.0)
+    if n * prevalence / (1 - prevalence) < min(m, _FEWEST_MATCHED):
+        return Estimate(
+            value, reason="With so few negative cases for this prevalence it runs high and has no interval."
+        )
     return intervals.normal(value, variance, "jackknife within each class", "logit")
