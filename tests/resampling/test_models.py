@@ -21,7 +21,7 @@ EVERY = [
     grid("logistic"),
     grid("tree"),
     grid("knn", k=[3, 9]),
-    grid("forest", leaf=[1, 5], trees=[5, 10]),
+    grid("forest", split=5, trees=[5, 10]),
     grid("svm"),
     grid("network", size=[1, 2]),
 ]
@@ -93,14 +93,21 @@ def test_a_repeated_predictor_is_set_aside_as_glm_does():
 
 def test_the_svm_and_forest_are_scikit_learns():
     columns = plain()
-    job = prepared(columns, grid("svm", cost=2), grid("forest", leaf=5, trees=[3, 20]), features=("x", "z")).job
+    job = prepared(columns, grid("svm", cost=2), grid("forest", split=5, trees=[3, 20]), features=("x", "z")).job
     x, truth = np.column_stack([columns["x"], columns["z"]]), columns["sick"] == "yes"
     margins = make_pipeline(StandardScaler(), SVC(C=2)).fit(x[TRAIN], truth[TRAIN]).decision_function(x[TEST])
     scores = job.fit(0, TRAIN).predict(TEST)[0, :, 1]
     assert np.log(scores / (1 - scores)) / 2 == pytest.approx(margins, abs=0.01)
     for trees, ours in zip((3, 20), job.fit(1, TRAIN).predict(TEST), strict=True):
-        forest = RandomForestClassifier(trees, min_samples_leaf=5, random_state=1).fit(x[TRAIN], truth[TRAIN])
+        forest = RandomForestClassifier(trees, min_samples_split=5, random_state=1).fit(x[TRAIN], truth[TRAIN])
         assert np.abs(ours - forest.predict_proba(x[TEST])).mean() < 0.005  # but for cases right on a cut
+
+
+def test_a_forest_that_is_cut_back_is_the_one_that_would_have_been_grown():
+    """With one predictor there is no random choice at a node, so the two can match exactly."""
+    job = prepared(plain(), grid("forest", split=[2, 15, 60], trees=8), features=("x",)).job
+    grown = [job.fit(0, TRAIN, params).predict(TEST)[0] for params in job.grids[0].candidates]
+    assert job.fit(0, TRAIN).predict(TEST) == pytest.approx(np.array(grown))
 
 
 @pytest.mark.parametrize("model", EVERY, ids=lambda model: model.key)

@@ -32,7 +32,9 @@ def refit(model: int, candidate: int, job: Job) -> Final:
     if explanation is None and fit.coding and not fit.failed and len(job.cases.features) <= _MOST_SHUFFLED:
         held_out = [(fit, test)]
         if not len(test):
-            held_out = [(job.fit(model, train, params), rows) for train, rows in job.inner_sides(job.parts[0])[-3:]]
+            sides = job.inner_sides(job.parts[0])[::-1]
+            enough = 1 + sum(np.cumsum([len(rows) for _, rows in sides]) < _IMPORTANCE_ROWS / 2)
+            held_out = [(job.fit(model, train, params), rows) for train, rows in sides[:enough]]
         explanation = Explanation(importances=_importances(job, held_out) if held_out else ())
     final = Final(explanation or Explanation(), fit.troubles.get(0, ""))
     if not len(test) or fit.failed:

@@ -13,7 +13,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from typing import Any
 
 from cutline.problems import Problem
-from cutline.resampling.models.base import listening
+from cutline.resampling.models.base import quiet
 from cutline.resampling.worker import Worker
 
 Task = Callable[[Any], Any]  # called with what all the tasks share
@@ -87,7 +87,7 @@ def _adopt(shared: Any) -> None:
     global _adopted
     shared.load()
     stack = ExitStack()  # held for the life of the process
-    stack.enter_context(listening())
+    stack.enter_context(quiet())
     stack.enter_context(fitting_alone())
     _adopted = shared, stack
 

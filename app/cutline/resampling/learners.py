@@ -178,13 +178,13 @@ _TABLE = (
         "forest", "Random forest", "Averages many varied trees. Often accurate, but slower.",
         (
             Parameter(
-                "leaf", "Smallest leaf", "The fewest cases at the end of a branch. Fewer follow the data more closely.",
-                (1, 5, 25), (1, 1e6), whole=True, more_is_simpler=True,
+                "split", "Smallest split", "The fewest cases that a branch divides. Fewer follow the data closely.",
+                (5, 20, 80), (2, 1e6), whole=True, more_is_simpler=True,
             ),
             Parameter("trees", "Trees", "More are steadier and slower.", (100,), (1, 5000), whole=True),
         ),
         _forest,
-        lambda rows, width, grid: sum(each["trees"] for each in grid) * (8e-4 + 0.6 * _growing(rows, width**0.5)),
+        lambda rows, width, grid: max(each["trees"] for each in grid) * (1e-3 + 0.8 * _growing(rows, width**0.5)),
     ),
     Learner(
         "svm", "Support vector machine", "Draws a smooth boundary between the classes. Slow on large tables.",
@@ -194,7 +194,7 @@ _TABLE = (
                 (0.25, 1, 4), (1e-6, 1e6),
             ),
         ),
-        _svm, lambda rows, width, grid: len(grid) * (2e-3 + rows**2.1 * 2.5e-10 * (width + 30)),
+        _svm, lambda rows, width, grid: len(grid) * (2e-3 + rows**2.1 * 1.5e-10 * (width + 30)),
     ),
     Learner(
         "network", "Neural network", "One small hidden layer, which can learn curves and interactions.",
@@ -203,7 +203,7 @@ _TABLE = (
             Parameter("decay", "Decay", "Shrinks the weights towards zero.", (1,), (0, 1e6), more_is_simpler=True),
         ),
         _network,
-        lambda rows, width, grid: sum(0.03 + rows * (1e-5 + 1e-7 * (width + 20) * each["size"]) for each in grid),
+        lambda rows, width, grid: sum(0.02 + rows * (4e-6 + 4e-8 * (width + 20) * each["size"]) for each in grid),
     ),
 )  # fmt: skip
 LEARNERS: dict[str, Learner] = {learner.key: learner for learner in _TABLE}

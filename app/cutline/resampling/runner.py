@@ -16,7 +16,7 @@ from cutline.problems import Problem
 from cutline.resampling import final, lanes, measures, trials
 from cutline.resampling.job import Job
 from cutline.resampling.measures import Guesses
-from cutline.resampling.models.base import listening
+from cutline.resampling.models.base import quiet
 from cutline.resampling.outcome import Comparison, ModelOutcome, Outcome
 from cutline.resampling.schemes import SCHEMES
 from cutline.resampling.trials import Choice, Trial
@@ -61,7 +61,7 @@ def run(job: Job, watch: Watch | None = None) -> Outcome:
     if watch:
         watch(Status(None, "Getting ready"))
     job.load()
-    with listening():
+    with quiet():
         return _Run(job, watch).outcome()
 
 
@@ -128,7 +128,7 @@ class _Run:
 
         def holds_interpreter(model: int) -> bool:
             grid = job.grids[model]
-            fits = sum(dict(params).get("trees", 1) for params in grid.candidates)
+            fits = dict(grid.candidates[-1]).get("trees", len(grid.candidates))
             return grid.learner.load().holds_interpreter or job.split_seconds[model] / fits < _SMALL_FIT
 
         seconds = sum(self.guessed[kind] * self.left[kind] for kind in kinds if holds_interpreter(kind[1]))

@@ -139,7 +139,7 @@ def test_a_loss_is_minimised():
 def test_a_test_file_is_tested_by_the_model_that_scores_it():
     other = plain(100, seed=2)
     other["kind"] = np.where(other["kind"] == "c", "D", np.char.upper(other["kind"]))
-    found = validated(plain(), grid("forest", leaf=[2, 9], trees=10), test_table=table(other), folds=3)
+    found = validated(plain(), grid("forest", split=[2, 30], trees=10), test_table=table(other), folds=3)
     assert (found.outcome.source, len(found.truth), found.case_count) == (TEST_FILE, 100, 300)
     del other["sick"]
     scored = score(found, table(dict(reversed(other.items()))), 0)

@@ -1,6 +1,5 @@
 """What every fitted grid has in common. By itself it is the naive baseline."""
 
-import threading
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -18,20 +17,13 @@ from cutline.resampling.outcome import Explanation
 Floats = NDArray[np.float64]
 NOT_CONVERGED = "did not converge"
 _BLOCK = 20_000  # rows predicted at a time, to bound memory
-_heard = threading.local()
 
 
 @contextmanager
-def listening() -> Iterator[None]:
-    """Turns warnings into each thread's own record. `catch_warnings` is global, so it wraps the whole run."""
-
-    def hear(message: Warning | str, category: type[Warning], *details: Any, **more: Any) -> None:
-        if category.__name__ == "ConvergenceWarning":
-            _heard.not_converged = True
-
+def quiet() -> Iterator[None]:
+    """Hides the libraries' warnings, as each model reports its own trouble. It is global, so it wraps a whole run."""
     with warnings.catch_warnings():
-        warnings.simplefilter("always")
-        warnings.showwarning = hear
+        warnings.showwarning = lambda *details, **more: None  # a filter would not do: threads overwrite each other's
         yield
 
 
@@ -70,8 +62,7 @@ class Fit:
 
     @contextmanager
     def attempt(self, *candidates: int) -> Iterator[None]:
-        """Records trouble against these candidates, so that it does not sink the others."""
-        _heard.not_converged = False
+        """Records a failure against these candidates, so that it does not sink the others."""
         try:
             yield
         except Exception as error:
@@ -79,10 +70,6 @@ class Fit:
             reason = "there was not enough memory" if isinstance(error, MemoryError) else reason
             self.troubles.update(dict.fromkeys(candidates, f"failed ({reason.rstrip('.')})"))
             self.failed.update(candidates)
-        else:
-            if _heard.not_converged:
-                self.troubles.update(dict.fromkeys(candidates, NOT_CONVERGED))
-        _heard.not_converged = False
 
     def predict(self, rows: Rows, features: Sequence[Feature] | None = None) -> Floats:
         """Candidates x rows x classes."""

@@ -43,7 +43,9 @@ class Logistic(Fit):
                 weights[-len(model.coef_) :, [*self.kept, -1]] = np.column_stack([model.coef_, model.intercept_])
                 self.weights[index] = weights
                 if not penalty and (self._logits(index, matrix).argmax(axis=1) == truth).all():
-                    self.troubles[index] = f"{NOT_CONVERGED}, as the predictors separate the classes perfectly"
+                    self.troubles[index] = f"{NOT_CONVERGED} (the predictors separate the classes perfectly)"
+                elif model.n_iter_.max() >= model.max_iter:
+                    self.troubles[index] = NOT_CONVERGED
 
     def _logits(self, index: int, matrix: NDArray[Any]) -> Floats:
         return matrix @ self.weights[index][:, :-1].T + self.weights[index][:, -1]

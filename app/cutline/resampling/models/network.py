@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from sklearn.neural_network import MLPClassifier
 
 from cutline.resampling.coding import Scaled
-from cutline.resampling.models.base import Fit, Floats
+from cutline.resampling.models.base import NOT_CONVERGED, Fit, Floats
 
 _MOST_ROWS_AT_ONCE = 20_000  # beyond this, small batches get there sooner
 
@@ -31,6 +31,8 @@ class Network(Fit):
                 decay = setting["decay"] * solver.get("batch_size", len(truth)) / len(truth)
                 model = MLPClassifier((setting["size"],), "tanh", alpha=decay, random_state=self.seed, **solver)
                 self.models[index] = model.fit(matrix, truth)
+                if model.n_iter_ >= model.max_iter:
+                    self.troubles[index] = NOT_CONVERGED
 
     def apply(self, matrix: NDArray[Any]) -> Iterator[tuple[int, Floats]]:
         return ((index, model.predict_proba(matrix)) for index, model in self.models.items())

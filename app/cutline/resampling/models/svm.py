@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 from scipy.special import softmax
-from sklearn.metrics.pairwise import rbf_kernel
+from sklearn import config_context
 from sklearn.svm import SVC
 
 from cutline.resampling.coding import Scaled
-from cutline.resampling.models.base import Fit, Floats
+from cutline.resampling.models.base import NOT_CONVERGED, Fit, Floats
 
 _MOST_KERNEL_ROWS = 4_500  # 160 MB
 _BLOCK = 1_000
@@ -31,12 +31,20 @@ class Svm(Fit):
         kernel, given = "rbf" if self.training is None else "precomputed", self._input(matrix)
         self.models: dict[int, SVC] = {}
         for index, setting in enumerate(self.settings):
-            with self.attempt(index):
+            with self.attempt(index), config_context(assume_finite=True):
                 model = SVC(C=setting["cost"], kernel=kernel, gamma=self.gamma, max_iter=max(10**6, 50 * len(truth)))
                 self.models[index] = model.fit(given, truth)
+                if model.fit_status_:
+                    self.troubles[index] = NOT_CONVERGED
 
     def _input(self, matrix: NDArray[Any]) -> NDArray[Any]:
-        return matrix if self.training is None else rbf_kernel(matrix, self.training, self.gamma)
+        if self.training is None:
+            return matrix
+        # -gamma |a - b|² = 2 gamma a.b - gamma |a|² - gamma |b|², as one product: the result is large, so passes count.
+        own, theirs = (-self.gamma * np.einsum("ij,ij->i", each, each) for each in (matrix, self.training))
+        left = np.column_stack([2 * self.gamma * matrix, own, np.ones(len(own))])
+        kernel = left @ np.column_stack([self.training, np.ones(len(theirs)), theirs]).T
+        return np.exp(kernel, out=kernel)
 
     def apply(self, matrix: NDArray[Any]) -> Iterator[tuple[int, Floats]]:
         parts: dict[int, list[Floats]] = {index: [] for index in self.models}

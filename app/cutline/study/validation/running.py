@@ -13,7 +13,7 @@ from cutline.resampling.job import Job
 from cutline.resampling.lanes import fitting_alone
 from cutline.resampling.learners import LEARNERS
 from cutline.resampling.measures import Guesses
-from cutline.resampling.models.base import listening
+from cutline.resampling.models.base import quiet
 from cutline.resampling.outcome import Outcome
 from cutline.study.validation.preparing import Prepared, extended, prepare, usable_rows
 from cutline.study.validation.request import repeated
@@ -70,7 +70,7 @@ def score(validation: Validation, table: Table, model: int) -> Scored:
     cases = extended(prepared.job.cases, profiles, prepared.rows, table, used, np.zeros(len(used), np.int8), notes)
     job, found = replace(prepared.job, cases=cases), validation.outcome.models[model]
     job.load()
-    with listening(), fitting_alone():
+    with quiet(), fitting_alone():
         fit = job.fit(model, prepared.job.final_rows, found.grid.candidates[found.best])
         if fit.failed:
             raise Problem(f"The model {fit.troubles[0]}.", "Choose another model.")

@@ -9,9 +9,10 @@ from cutline import formats
 from cutline.study.validation.outline import Outline
 from cutline.study.validation.tables import SampleTable, sample_tables
 from cutline.ui.widgets.basics import Choice, ElidedLabel, button, card, column, label, link, named, row
+from cutline.ui.widgets.file_dialogs import ask_table
 from cutline.ui.wizard.column_list import ColumnList
 from cutline.ui.wizard.draft import Draft
-from cutline.ui.wizard.parts import ask_table, holder, scrolling
+from cutline.ui.wizard.parts import holder, scrolling
 
 _MOST_CLASSES_NAMED = 4
 
@@ -48,7 +49,7 @@ class DataPage(QStackedWidget):
         self.setCurrentIndex(1)
 
     def choose_file(self) -> None:
-        if path := ask_table(self, "Choose a table of cases"):
+        if path := ask_table(self, "Choose a table of cases", self._draft.folder):
             self._draft.load(path)
 
     def _invitation(self) -> QWidget:

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QEvent, QObject, QPoint, QSize, Qt
+from PySide6.QtCore import QEvent, QObject, QPoint, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtWidgets import QMessageBox, QStackedWidget, QWidget
 
@@ -21,15 +21,16 @@ from cutline.study.validation.predictions import study_of
 from cutline.study.validation.request import repeated
 from cutline.study.validation.result import Validation
 from cutline.study.validation.running import Scored
+from cutline.ui.errand import Errand
 from cutline.ui.faults import guarded
 from cutline.ui.jobs import Job
 from cutline.ui.widgets.banner import Banner
 from cutline.ui.widgets.basics import ElidedLabel, action, button, column, named, row
+from cutline.ui.widgets.file_dialogs import ask_csv, ask_table
 from cutline.ui.wizard.data_page import DataPage
 from cutline.ui.wizard.draft import Draft
 from cutline.ui.wizard.fitting import Fitting
 from cutline.ui.wizard.models_page import ModelsPage
-from cutline.ui.wizard.parts import ask_csv, ask_table
 from cutline.ui.wizard.results_page import ResultsPage
 from cutline.ui.wizard.run_page import RunPage
 from cutline.ui.wizard.scheme_page import SchemePage
@@ -73,13 +74,14 @@ class Wizard(QWidget):
         self.validation: Validation | None = None
         self._is_kept = True  # the main window has had the results
         self._heading_for: int | None = None  # the step to go to once the draft has settled
-        self.draft, self.fitting = Draft(self), Fitting(self, self._failed)
+        self._may_close = False  # whatever would be lost
+        self.banner = named(Banner(), "wizardMessage", "Message")
+        self.draft, self.fitting, self._writer = Draft(self.banner), Fitting(self, self._failed), Errand(self.banner)
         self.data, self.run, self.results = DataPage(self.draft), RunPage(), ResultsPage()
         self.scheme, self.models = SchemePage(self.draft), ModelsPage(self.draft)
         self.pages = QStackedWidget()
         for page in (self.data, self.scheme, self.models, self.run, self.results):
             self.pages.addWidget(page)
-        self.banner = named(Banner(), "wizardMessage", "Message")
         self._steps, self._hint = Steps(_TITLES, self.go_to), ElidedLabel(kind="muted")
         self.back = named(button("Back", self._go_back), "back", "Back")
         self.cancel = named(button("Cancel the run", self._go_back), "cancelRun", "Cancel the run")
@@ -98,10 +100,6 @@ class Wizard(QWidget):
         self.addAction(action(self, "Next", self.next.click, "Ctrl+Return", QKeySequence.StandardKey.Forward))
         self.addAction(action(self, "Back", self._go_back, QKeySequence.StandardKey.Back))
         self.draft.changed.connect(self._drafted)
-        self.draft.reading.connect(
-            lambda name: self._working(f"Reading {formats.quoted(name)}", self.draft.stop_reading)
-        )
-        self.draft.progressed.connect(self.banner.progress)
         self.draft.failed.connect(self._failed)
         self.scheme.export_wanted.connect(self._export_folds)
         self.results.score_wanted.connect(self._score)
@@ -203,18 +201,12 @@ class Wizard(QWidget):
             self._show_step(MODELS)
         self.banner.say(str(problem), "danger")
 
-    def _working(self, doing: str, stop: Callable[[], None]) -> None:
-        def cancel() -> None:
-            stop()
-            self.banner.hide()
-
-        self.banner.say(f"{doing}…", "info", ("Cancel", cancel))
-        self.banner.progress(None)
-
     def _write(self, what: str, write: Callable[[Path], None]) -> None:
-        if target := ask_csv(self, f"Save the {what}", f"{what}.csv"):
+        if target := ask_csv(self, f"Save the {what}", f"{what}.csv", self.draft.folder):
             saved = f"The {what} are saved in {formats.quoted(target.name)}."
-            Job(self, lambda _: write(target), lambda _: self.banner.say(saved), self._failed)
+            self._writer.start(
+                f"Saving the {what}", lambda _: write(target), lambda _: self.banner.say(saved), self._failed
+            )
 
     def _export_folds(self) -> None:
         if self.draft.outline and self.draft.outline.prepared:
@@ -231,15 +223,22 @@ class Wizard(QWidget):
             )
             self.banner.say(" ".join([said, *scored.notes]), "warning" if scored.notes else "info")
 
-        source = ask_table(self, "Choose the file to score")
-        chosen = source and ask_csv(self, "Save the scored rows", f"{source.stem} scored.csv")
+        def cancel() -> None:
+            self.fitting.cancel()
+            self.banner.hide()
+
+        source = ask_table(self, "Choose the file to score", self.draft.folder)
+        chosen = source and ask_csv(self, "Save the scored rows", f"{source.stem} scored.csv", source.parent)
         if self.validation and source and chosen:
             target = chosen
             self.fitting.score(self.validation, model, source, target, done)
-            self._working(f"Scoring {formats.quoted(source.name)}", self.fitting.cancel)
+            self.banner.say(f"Scoring {formats.quoted(source.name)}…", "info", ("Cancel", cancel))
+            self.banner.progress(None)
 
     def _send(self) -> None:
         def opened(study: Study) -> None:
+            self._window.raise_()  # it may have a question to ask first
+            self._window.activateWindow()
             self._window.open_study(study)
 
         validation, study = self.validation, self._window.store.study
@@ -252,46 +251,58 @@ class Wizard(QWidget):
         study = self._window.store.study
         if study is not None and self.validation is not None and study.validation is self.validation:
             self._is_kept = True
-            self.fitting.cancel()
             self.close()
-            self._window.activateWindow()
 
-    def _may_close(self) -> bool:
-        """Asks first, if a run or its results would be lost."""
-        if self._is_kept and not (self.step == RUN and self.fitting.is_busy):
+    def _ask_before_closing(self, then: Callable[[], object] | None = None) -> bool:
+        """Whether a run or its results would be lost. If so it asks, and does `then` if they may go."""
+        if self._may_close or (self._is_kept and self.step != RUN):
+            return False
+        if any(each.isVisible() for each in self.findChildren(QMessageBox)):
             return True
-        box = named(
-            QMessageBox(QMessageBox.Icon.Question, "Cutline", "", parent=self), "keepResults", "Keep the results?"
-        )
-        keep = None
-        if self._is_kept:
-            box.setText("The run has not finished. Stop it?")
+        box = named(QMessageBox(self), "keepResults", "Keep the results?")
+        box.setWindowTitle("Cutline")
+        box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        keep, is_running = None, self.step == RUN
+        if is_running:
+            box.setText("The run has not finished. Stop it and close?")
         else:
             box.setText("These results will be lost unless you open them in the main window, where they can be saved.")
             keep = box.addButton("Open in the main window", QMessageBox.ButtonRole.AcceptRole)
-        drop = box.addButton("Stop it" if self._is_kept else "Discard them", QMessageBox.ButtonRole.DestructiveRole)
+        drop = box.addButton("Stop it" if is_running else "Discard them", QMessageBox.ButtonRole.DestructiveRole)
         stay = box.addButton(QMessageBox.StandardButton.Cancel)
         box.setDefaultButton(keep or stay)
-        box.exec()
-        if keep is not None and box.clickedButton() is keep:
-            self._send()
-        return box.clickedButton() is drop
+
+        def answered() -> None:
+            if box.clickedButton() is drop:
+                self._may_close = not is_running
+                if is_running:
+                    self._go_back()  # an earlier run's results may still need their own question
+                QTimer.singleShot(0, self._window, then or self.close)
+            elif keep is not None and box.clickedButton() is keep:
+                self._send()
+
+        box.finished.connect(answered)
+        self.raise_()
+        box.open()
+        return True
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        event.setAccepted(self._may_close())
+        event.setAccepted(not self._ask_before_closing())
         if event.isAccepted():
             self._window.removeEventFilter(self)
             self.fitting.cancel()
             self.fitting.stop()
             self.draft.blockSignals(True)
-            self.draft.stop_reading()
+            self.draft.reader.cancel()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         """The main window closes only if the wizard does."""
-        if event.type() == QEvent.Type.Close and not self.close():
+        if event.type() != QEvent.Type.Close:
+            return False
+        if self._ask_before_closing(self._window.close):
             event.ignore()
             return True
-        return False
+        return not self.close()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if self.step != RUN and any(url.isLocalFile() for url in event.mimeData().urls()[:1]):

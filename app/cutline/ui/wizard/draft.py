@@ -7,13 +7,17 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
+from cutline import formats
+from cutline.assets import resource
 from cutline.intake.table import ReadOptions, Table
 from cutline.problems import Problem
 from cutline.progress import Progress
 from cutline.study.validation.outline import Outline, outline
 from cutline.study.validation.request import Request
 from cutline.study.validation.survey import Survey
+from cutline.ui.errand import Errand
 from cutline.ui.jobs import Job
+from cutline.ui.widgets.banner import Banner
 
 
 def read(path: Path, progress: Progress, sheet: str | None = None) -> Table:
@@ -24,25 +28,29 @@ def read(path: Path, progress: Progress, sheet: str | None = None) -> Table:
 
 class Draft(QObject):
     changed = Signal()  # `outline` is new
-    reading = Signal(str)  # a file's name
-    progressed = Signal(object)  # the share that is read
     failed = Signal(object)  # a Problem; nothing changed
 
-    def __init__(self, parent: QObject) -> None:
-        super().__init__(parent)
+    def __init__(self, banner: Banner) -> None:
+        super().__init__(banner)
+        self.reader = Errand(banner)
         self.outline: Outline | None = None
         self._wanted: tuple[Survey, Request] | None = None  # ahead of `outline` while it is being worked out
         self._job: Job | None = None
-        self._reader: Job | None = None
 
     @property
     def is_settled(self) -> bool:
-        return self._job is None and self._reader is None
+        return self._job is None and not self.reader.is_running
 
     @property
     def request(self) -> Request:
         assert self._wanted is not None
         return self._wanted[1]
+
+    @property
+    def folder(self) -> Path | None:
+        """The table's own, unless it is a sample."""
+        path = self.outline.survey.table.sources[0].path if self.outline else None
+        return path.parent if path and not path.is_relative_to(resource()) else None
 
     def load(self, path: Path, sheet: str | None = None, **choices: Any) -> None:
         def work(progress: Progress) -> tuple[Survey, Request]:
@@ -55,12 +63,6 @@ class Draft(QObject):
         self._read(
             path, lambda progress: read(path, progress), lambda table: self.update(test_table=table, test_share=0)
         )
-
-    def stop_reading(self) -> None:
-        if self._reader is not None:
-            self._reader.cancel()
-            self._reader = None
-            self.changed.emit()
 
     def start(self, survey: Survey, request: Request) -> None:
         self._wanted = survey, request
@@ -80,17 +82,7 @@ class Draft(QObject):
             )
 
     def _read(self, path: Path, work: Callable[[Progress], Any], then: Callable[[Any], None]) -> None:
-        def done(result: Any) -> None:
-            self._reader = None
-            then(result)
-
-        def failed(problem: Problem) -> None:
-            self.stop_reading()
-            self.failed.emit(problem)
-
-        self.stop_reading()
-        self._reader = Job(self, work, done, failed, lambda share, _: self.progressed.emit(share))
-        self.reading.emit(path.name)
+        self.reader.start(f"Reading {formats.quoted(path.name)}", work, then, self.failed.emit)
 
     def _outlined(self, found: Outline) -> None:
         assert self._wanted is not None

@@ -1,13 +1,10 @@
 """What the wizard's pages share."""
 
 from collections.abc import Callable
-from pathlib import Path
 
-from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import QCheckBox, QFileDialog, QFrame, QLayout, QScrollArea, QSpinBox, QWidget
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtWidgets import QCheckBox, QFrame, QLayout, QScrollArea, QSpinBox, QWidget
 
-from cutline.intake.table import FILE_SUFFIXES
-from cutline.ui.settings import last_folder
 from cutline.ui.widgets.basics import literal
 
 
@@ -48,18 +45,7 @@ def scrolling(widget: QWidget) -> QScrollArea:
     area.setWidget(widget)
     area.setWidgetResizable(True)
     area.setFrameShape(QFrame.Shape.NoFrame)
-    area.setFocusPolicy(area.focusPolicy().ClickFocus)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    for see_through in (widget, area.viewport()):
+        see_through.setAutoFillBackground(False)
     return area
-
-
-def ask_table(parent: QWidget, title: str) -> Path | None:
-    kinds = f"Tables ({' '.join(f'*{suffix}' for suffix in FILE_SUFFIXES)});;All files (*)"
-    name, _ = QFileDialog.getOpenFileName(parent, title, str(last_folder()), kinds)
-    return Path(name) if name else None
-
-
-def ask_csv(parent: QWidget, title: str, name: str) -> Path | None:
-    dialog = QFileDialog(parent, title, str(last_folder() / name), "CSV (*.csv)")
-    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-    dialog.setDefaultSuffix("csv")  # added by the dialog, so that it asks before replacing the real name
-    return Path(dialog.selectedFiles()[0]) if dialog.exec() else None

@@ -2,20 +2,39 @@
 
 from dataclasses import replace
 
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QLayout, QTabWidget, QWidget
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QLabel, QTabWidget, QWidget
 
+from cutline.charts.section import Section
 from cutline.study.validation import sections, wording
 from cutline.study.validation.result import Validation
-from cutline.ui.widgets.basics import Choice, Part, button, column, label, named, row
-from cutline.ui.wizard.section_view import chart_view, grid_block, section_parts, sheet, words
+from cutline.ui.widgets.basics import Choice, button, card, column, label, named, row
+from cutline.ui.widgets.section_view import SectionView
+from cutline.ui.wizard.parts import holder, scrolling
 
 _TITLES = ("Summary", "Tuning", "Comparison", "Final model", "Data and methods")
-_FINAL = _TITLES.index("Final model")
+_SUMMARY, _TUNING, _COMPARISON, _FINAL, _NOTES = range(5)
+_CURVES_ACROSS = 3
+
+
+class _Parts(QWidget):
+    """A section that is shown a part at a time, where it is too much at once."""
+
+    def __init__(self, accessible: str) -> None:
+        super().__init__()
+        self.view = SectionView()
+        self._choice = Choice(accessible, self.view.show_section, most_letters=80)
+        self.setLayout(row(label("Show"), self._choice))
+
+    def show_parts(self, parts: dict[str, Section]) -> None:
+        first = next(iter(parts.values()))
+        self._choice.offer(list(parts.items()), first)
+        self.setVisible(len(parts) > 1)
+        self.view.show_section(first)
 
 
 class ResultsPage(QTabWidget):
-    """Each tab is built when it is first opened."""
+    """Each tab is filled when it is first opened."""
 
     score_wanted = Signal(int)  # with this model
 
@@ -23,77 +42,68 @@ class ResultsPage(QTabWidget):
         super().__init__()
         named(self, "results", "Results")
         self._validation: Validation | None = None
+        self._filled: set[int] = set()
         self._model = 0
-        for title in _TITLES:
-            page = QWidget()
-            page.setLayout(column(margin=(0, 8, 0, 0)))
-            self.addTab(page, title)
-        self.currentChanged.connect(self._build)
+        self.headline, self._data, self._methods = _words("title"), _words(), _words()
+        self.headline.setContentsMargins(4, 0, 0, 0)
+        self.summary, self._comparison = SectionView(), SectionView()
+        self.tuning, self.final = _Parts("The curves to show"), _Parts("The part of the tree to show")
+        self._models = named(Choice("", self._show_model, most_letters=50), "finalModel", "The model to show")
+        score = button("Score another file…", lambda: self.score_wanted.emit(self._model))
+        named(score, "scoreFile", "Score another file")
+        notes = column(label("Data", "heading"), self._data, 8, label("Methods", "heading"), self._methods, None)
+        bodies = (
+            column(self.headline, (self.summary, 1), spacing=0),
+            column(row(self.tuning, None), (self.tuning.view, 1), spacing=0),
+            column(self._comparison),
+            column(row(self._models, self.final, None, score, spacing=12), (self.final.view, 1), spacing=0),
+            column(scrolling(holder(notes))),
+        )
+        for title, body in zip(_TITLES, bodies, strict=True):
+            body.setContentsMargins(10, 8, 6, 6)
+            self.addTab(holder(column(card(body), margin=(0, 8, 0, 0))), title)
+        self.currentChanged.connect(self._fill)
 
     def show_validation(self, validation: Validation) -> None:
-        self._validation, self._model = validation, validation.outcome.winner
-        for index in range(self.count()):
-            self._clear(index)
-        self.setCurrentIndex(0)
-        self._build(0)
+        self._validation, self._filled = validation, set()
+        self.setCurrentIndex(_SUMMARY)
+        self._fill(_SUMMARY)
 
-    def _layout_of(self, index: int) -> QLayout:
-        page = self.widget(index)
-        layout = page.layout() if page else None
-        assert layout is not None
-        return layout
-
-    def _clear(self, index: int) -> None:
-        if (item := self._layout_of(index).takeAt(0)) and (old := item.widget()):
-            old.hide()
-            old.deleteLater()
-
-    def _build(self, index: int) -> None:
-        if self._validation is not None and not self._layout_of(index).count():
-            build = (self._summary, self._tuning, self._comparison, self._final, self._notes)[index]
-            self._layout_of(index).addWidget(sheet(*build(self._validation)))
-
-    def _summary(self, validation: Validation) -> list[Part]:
-        section = sections.summary(validation)
-        rest = replace(
-            section, sentences=(" ".join(section.sentences[1:]),), charts=sections.comparison(validation).charts
-        )
-        return [words(section.sentences[0], "title"), *section_parts(rest, charts_first=False)]
-
-    def _tuning(self, validation: Validation) -> list[Part]:
-        return section_parts(sections.candidates(validation))
-
-    def _comparison(self, validation: Validation) -> list[Part]:
-        return section_parts(sections.comparison(validation), charts_first=False)
-
-    def _final(self, validation: Validation) -> list[Part]:
-        section, models = sections.final_model(validation, self._model), validation.outcome.models
-        choice = named(Choice("", self._show_model, most_letters=50), "finalModel", "The model to show")
-        choice.offer([(wording.named(each), index) for index, each in enumerate(models) if each.estimates], self._model)
-        score = button("Score another file…", lambda: self.score_wanted.emit(self._model))
-        head = row(choice, spacing=8)
-        parts: list[Part] = [head, *map(words, section.sentences)]
-        is_tree = bool(models[self._model].explanation.tree)
-        views = [chart_view(chart, 21 if is_tree else 12) for chart in section.charts[:1]]
-        if len(section.charts) > 1:
-            branch = Choice("The part of the tree to show", views[0].show_chart)
-            branch.offer([(chart.title, chart) for chart in section.charts], section.charts[0])
-            head.addWidget(label("Show"))
-            head.addWidget(branch)
-        head.addStretch(1)
-        head.addWidget(named(score, "scoreFile", "Score another file"))
-        grids = list(map(grid_block, section.grids))
-        if views and not is_tree:
-            return [*parts, row((views[0], 1), (column(*grids, None), 1), spacing=16)]
-        return [*parts, *((view, 100) for view in views), *grids]
-
-    def _notes(self, validation: Validation) -> list[Part]:
-        notes, methods = sections.data_notes(validation).sentences, sections.summary(validation).methods
-        return [words("Data", "heading"), *map(words, notes), 8, words("Methods", "heading"), words(" ".join(methods))]
+    def _fill(self, tab: int) -> None:
+        validation = self._validation
+        if validation is None or tab in self._filled:
+            return
+        self._filled.add(tab)
+        if tab == _SUMMARY:
+            section, charts = sections.summary(validation), sections.comparison(validation).charts
+            self.headline.setText(section.sentences[0])
+            self.summary.show_section(replace(section, sentences=section.sentences[1:], charts=charts))
+        elif tab == _TUNING:
+            section = sections.candidates(validation)
+            starts = range(0, len(section.charts) or 1, _CURVES_ACROSS)
+            groups = [section.charts[start : start + _CURVES_ACROSS] for start in starts]
+            self.tuning.show_parts({", ".join(c.title for c in each): replace(section, charts=each) for each in groups})
+        elif tab == _COMPARISON:
+            self._comparison.show_section(sections.comparison(validation))
+        elif tab == _FINAL:
+            fitted = [(wording.named(m), index) for index, m in enumerate(validation.outcome.models) if m.estimates]
+            self._models.offer(fitted, validation.outcome.winner)
+            self._show_model(validation.outcome.winner)
+        elif tab == _NOTES:
+            self._data.setText("\n".join(sections.data_notes(validation).sentences))
+            self._methods.setText(" ".join(sections.summary(validation).methods))
 
     def _show_model(self, model: int) -> None:
-        self._model = model
-        self._clear(_FINAL)
-        self._build(_FINAL)
-        if choice := self.findChildren(Choice, "finalModel"):
-            choice[-1].setFocus()
+        assert self._validation is not None
+        self._model, section = model, sections.final_model(self._validation, model)
+        parts = {"": section}
+        if self._validation.outcome.models[model].explanation.tree:
+            parts = {chart.title: replace(section, charts=(chart,), grids=()) for chart in section.charts}
+            parts["Every leaf, as a table"] = replace(section, charts=())
+        self.final.show_parts(parts)
+
+
+def _words(kind: str = "") -> QLabel:
+    widget = label(kind=kind, wrap=True)
+    widget.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+    return widget

@@ -16,8 +16,9 @@ from cutline.study.validation.preparing import USUAL_TEST_SHARE, has_plenty
 from cutline.study.validation.request import Splitting, recommended_scheme
 from cutline.ui.widgets.basics import Choice, card, column, divider, label, link, named, row
 from cutline.ui.widgets.chart_view import ChartView
+from cutline.ui.widgets.file_dialogs import ask_table
 from cutline.ui.wizard.draft import Draft
-from cutline.ui.wizard.parts import Number, ask_table, holder, scrolling, tick_box
+from cutline.ui.wizard.parts import Number, holder, scrolling, tick_box
 
 _NO_PICTURE = Chart("", Axis(ticks=()), Axis(ticks=()), grid=False, empty="These choices give no splits.")
 _MOST_FOLD_VALUES = 200
@@ -181,7 +182,7 @@ class SchemePage(QWidget):
         if source in (sources.TEST_PART, sources.NESTED):
             share = self._test_share.value() / 100 if source == sources.TEST_PART else 0.0
             self._draft.update(test_share=share, test_table=None, may_nest=True)
-        elif not source and (path := ask_table(self, "Choose the test file")):
+        elif not source and (path := ask_table(self, "Choose the test file", self._draft.folder)):
             self._draft.load_test(path)
         else:
             self._draft.update()
