@@ -14,7 +14,8 @@ from cutline.stats.evidence import Evidence
 from cutline.stats.matrix import Matrix
 from cutline.stats.metrics import METRICS
 from cutline.stats.scores import Scores
-from cutline.study.analyses.common import bare, calls, dataset_of, of_cases, on_file, real_cases_only, remembered
+from cutline.study.analyses.common import bare, calls, dataset_of, on_file, real_cases_only, remembered
+from cutline.study.analyses.matching import of_cases
 from cutline.study.evaluation import Evaluation
 from cutline.study.validation.columns import as_categories
 from cutline.study.validation.wording import lower

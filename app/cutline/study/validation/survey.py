@@ -71,6 +71,8 @@ class Survey:
         self._advice: dict[str, Advice] = {}
 
     def name_of(self, column: str) -> str:
+        if column in self.table.names:
+            return column
         from cutline.intake.columns import find_column
 
         return find_column(self.table, column).name
