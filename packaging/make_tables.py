@@ -22,8 +22,10 @@ def job_seekers(random, rows=4830):
     age = np.clip(random.normal(41, 12, rows), 18, 64).round().astype(int)
     unemployed = np.clip(random.gamma(1.4, 190, rows), 0, 730).round().astype(int)
     since_job = np.clip(random.gamma(1.1, 260, rows) + 0.3 * unemployed, 1, 2500).round().astype(int)
-    log_odds = 1.05 - 0.0013 * unemployed - 0.0005 * since_job - 0.9 * (age > 54) - 0.9 * (since_job > 330)
-    log_odds += 0.8 * (age < 30) * (unemployed < 180) - 0.5 * (unemployed > 420)
+    log_odds = 0.95 - 0.0006 * unemployed - 1.2 * (age > 52) - 1.3 * (since_job > 330)
+    log_odds += 1.3 * (age < 33) * (since_job > 330) * (unemployed < 240) - 1.2 * (unemployed > 400) * (
+        since_job <= 330
+    )
     outcome = drawn(random, log_odds, "successful", "unsuccessful")
     return {"days_unemployed": unemployed, "age": age, "days_since_last_job": since_job, "outcome": outcome}
 

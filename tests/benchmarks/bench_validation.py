@@ -59,7 +59,7 @@ def other_models():
     network = MLPClassifier(activation="tanh", solver="lbfgs", alpha=1, max_iter=500, tol=1e-3, random_state=1)
     yield "logistic", scaled(LogisticRegression(solver="newton-cholesky")), {"m__C": [np.inf, 1, 0.1]}, 10, 2
     yield "knn", scaled(KNeighborsClassifier()), {"m__n_neighbors": [5, 11, 21, 41]}, 10, 2
-    yield "forest", RandomForestClassifier(), {"min_samples_split": [5, 20, 80]}, 1, 2
+    yield "forest", RandomForestClassifier(), {"min_samples_split": [2, 10, 40, 160]}, 1, 2
     yield "svm", scaled(SVC()), {"m__C": [0.25, 1, 4]}, 1, 1
     yield "network", scaled(network), {"m__hidden_layer_sizes": [1, 3, 8]}, 3, 1
 

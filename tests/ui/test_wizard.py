@@ -100,7 +100,7 @@ def test_the_textbook_job_from_the_first_click_to_the_main_window(window, wizard
     again.results.setCurrentIndex(3)
     choose_files(monkeypatch, JOBS.path, tmp_path / "scored")
     click(again, "scoreFile")
-    scored = pd.read_csv(tmp_path / "scored.csv", float_precision="round_trip").prob_successful[found.predicted_rows]
+    scored = pd.read_csv(tmp_path / "scored.csv").prob_successful[found.predicted_rows]
     assert scored.tolist() == found.winner.probabilities[:, 0].tolist()
     assert again.close()
 

@@ -19,7 +19,7 @@ _ROLES = {
     TESTS: ("series1", False, "is tested", 0.8),
     SET_ASIDE: ("series2", True, "kept for the final test", 0.8),
 }
-MOST_EFFECTS = 16
+MOST_EFFECTS, _FEWEST_EFFECTS = 16, 6
 _MOST_DOTS = 300
 _LONGEST_NAME = 34
 
@@ -43,10 +43,8 @@ def split_picture(title: str, names: Sequence[str], roles: NDArray[np.integer], 
     return Chart(title, Axis(across, (0, rows), ticks=()), y, tuple(layers), grid=False)
 
 
-def split_dots(
-    title: str, metric: Metric, names: Sequence[str], values: Sequence[Floats], tested: Sequence[Estimate] = ()
-) -> Chart:
-    """A row for each model, with a dot for each split, a bar at their mean, and its `tested` figure if it has one."""
+def split_dots(title: str, metric: Metric, names: Sequence[str], values: Sequence[Floats]) -> Chart:
+    """A row for each model, with a dot for each split and a bar at their mean."""
     known = [each[~np.isnan(each)] for each in values]
     layers: list[Layer] = []
     for row, each in enumerate(known):
@@ -54,14 +52,22 @@ def split_dots(
             colour, _, symbol = series(row)
             shown = each[:_MOST_DOTS]
             scatter = (np.arange(len(shown)) * 0.618034 + 0.5) % 1 - 0.5  # even, and the same on every redraw
-            layers.append(Points(shown, scatter * 0.44 - row, colour, symbol, 7, hollow=True))
-            layers.append(Segments(each.mean(), each.mean(), -row - 0.28, -row + 0.28, "ink", 2.5))
-    key, (value, low, high) = "bar: their mean" if layers else "", _ends(tested)
-    if tested:
-        under, key = -0.42 - np.arange(len(tested)), f"{key}; diamond: the final test, with its interval".lstrip("; ")
-        layers += [Segments(low, high, under, under, "ink"), Points(value, under, "ink", "diamond", 9)]
-    x = Axis(metric.name, _span(np.concatenate([*known, value, low, high]), metric.range), metric.style == "percent")
-    return Chart(title, x, Axis("", (0.45 - len(names), 0.45), ticks=_named(names)), tuple(layers), subtitle=key)
+            layers.append(Points(shown, scatter * 0.5 - row, colour, symbol, 7, hollow=True))
+            layers.append(Segments(each.mean(), each.mean(), -row - 0.36, -row + 0.36, "ink", 2.5))
+    x = _metric_axis(metric, np.concatenate(known))
+    return Chart(title, x, _rows_axis(names), tuple(layers), subtitle="the bar is their mean" if layers else "")
+
+
+def with_intervals(title: str, metric: Metric, names: Sequence[str], estimates: Sequence[Estimate]) -> Chart:
+    """The last row is the baseline, which is also drawn right across."""
+    value, low, high = ends = _ends(estimates)
+    layers: list[Layer] = [] if np.isnan(value[-1]) else [Rule(value[-1], True, "muted", "dash", 1.5)]
+    for row in range(len(names)):
+        colour, _, symbol = series(row)
+        layers += [Segments(low[row], high[row], -row, -row, colour, 2.5), Points(value[row], -row, colour, symbol, 11)]
+    return Chart(
+        title, _metric_axis(metric, ends.ravel()), _rows_axis(names), tuple(layers), subtitle="with 95% intervals"
+    )
 
 
 def complexity(
@@ -74,9 +80,9 @@ def complexity(
     (training, held_out), x = curves, np.arange(len(values))
     layers: tuple[Layer, ...] = (
         Rule(chosen, True, "muted", "dot", 1.5),
-        Line(x, training, "series0", "dash", label="on the rows that trained"),
+        Line(x, training, "series0", "dash", label="training rows"),
         Points(x, training, "series0", "square", 7),
-        Line(x, held_out, "series1", label="on held-out rows"),
+        Line(x, held_out, "series1", label="held-out rows"),
         Segments(x, x, held_out - errors, held_out + errors, "series1"),
         Points(x, held_out, "series1"),
     )
@@ -85,9 +91,15 @@ def complexity(
     step = -(-len(values) // 8)
     ticks = tuple((float(place), formats.exact(values[place])) for place in x[::step])
     across = Axis(f"{parameter} (simpler to more flexible)", (-0.3, len(values) - 0.7), ticks=ticks)
-    note = Text(chosen, high, "chosen", "muted", (float(chosen >= len(values) / 2), 0))
     y = Axis(label, (low, high), metric.style == "percent")
-    return Chart(title, across, y, (*layers, note), legend="top left" if chosen >= len(values) / 2 else "top right")
+    return Chart(
+        title,
+        across,
+        y,
+        layers,
+        subtitle="dotted: the chosen",
+        legend="top left" if chosen >= len(values) / 2 else "top right",
+    )
 
 
 def odds_ratios(title: str, names: Sequence[str], estimates: Sequence[Estimate]) -> Chart:
@@ -95,18 +107,26 @@ def odds_ratios(title: str, names: Sequence[str], estimates: Sequence[Estimate])
     layers = (Rule(0, True, "muted", "dash", 1.5), Segments(low, high, y, y, "accent", 2), Points(value, y))
     span = _span(np.concatenate([value, low, high, [0]]))
     x = Axis("Odds ratio (1 means no effect)", span, ticks=_ratio_ticks(span), log=True)
-    return Chart(title, x, Axis("", (0.5 - len(names), 0.5), ticks=_named(names)), layers)
+    return Chart(title, x, _rows_axis(names, _FEWEST_EFFECTS), layers)
 
 
 def importances(title: str, metric: Metric, names: Sequence[str], losses: Floats) -> Chart:
     y = -np.arange(len(names))
     x = Axis(f"{metric.name} lost when it is shuffled", _span(np.append(losses, 0)), metric.style == "percent")
     layers = (Boxes(0, losses, y - 0.3, y + 0.3), Rule(0, True, "muted", "solid", 1))
-    return Chart(title, x, Axis("", (0.5 - len(names), 0.5), ticks=_named(names)), layers)
+    return Chart(title, x, _rows_axis(names, _FEWEST_EFFECTS), layers)
 
 
 def shortened(name: str, longest: int = _LONGEST_NAME) -> str:
     return name if len(name) <= longest else f"{name[: longest // 2]}…{name[1 - longest // 2 :]}"
+
+
+def _metric_axis(metric: Metric, values: Floats) -> Axis:
+    return Axis(metric.name, _span(values, metric.range), metric.style == "percent")
+
+
+def _rows_axis(names: Sequence[str], fewest: int = 1) -> Axis:
+    return Axis("", (0.5 - max(len(names), fewest), 0.5), ticks=_named(names))
 
 
 def _ends(estimates: Sequence[Estimate]) -> Floats:

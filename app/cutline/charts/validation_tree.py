@@ -10,7 +10,7 @@ from cutline.charts.chart import Axis, Chart, Layer, Segments, Text, series
 from cutline.charts.validation import shortened
 
 Places = dict[int, tuple[float, float]]
-_MOST_ENDS, _DEEPEST = 8, 4
+_MOST_ENDS, _DEEPEST = 9, 5
 _KEY = "a leaf gives its prediction, and the share of its training cases that it gets right"
 _BRANCHES = "ABCDEFGH"
 _LINE, _LINES, _CLASS_NAME = 21, 3, 14  # characters, lines, characters

@@ -64,7 +64,7 @@ def _model(validation: Validation, model: ModelOutcome) -> dict[str, Any]:
         },
         "by_split": list(map(_number, model.by_split)),
         "final": {key: part for key, part in final.items() if part},
-        "notes": [*model.troubles, *wording.edge_remarks(model)],
+        "notes": [*model.troubles, *wording.edge_remark([model])],
     }
 
 

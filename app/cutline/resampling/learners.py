@@ -179,7 +179,7 @@ _TABLE = (
         (
             Parameter(
                 "split", "Smallest split", "The fewest cases that a branch divides. Fewer follow the data closely.",
-                (5, 20, 80), (2, 1e6), whole=True, more_is_simpler=True,
+                (2, 10, 40, 160), (2, 1e6), whole=True, more_is_simpler=True,
             ),
             Parameter("trees", "Trees", "More are steadier and slower.", (100,), (1, 5000), whole=True),
         ),

@@ -12,7 +12,7 @@ from cutline.resampling.cases import Layout, Rows
 from cutline.resampling.job import Job
 from cutline.resampling.schemes import SCHEMES, Design, Split
 
-_MOST_SPLITS, _MOST_ROWS, _MOST_GROUPS = 10, 90, 30
+_MOST_SPLITS, _MOST_ROWS, _MOST_GROUPS, _FINEST = 10, 90, 30, 600
 
 
 def scheme_picture(design: Design, layout: Layout, seed: int = 1) -> Chart:
@@ -24,21 +24,21 @@ def job_picture(job: Job) -> Chart:
     return _picture(job.design, job.cases.layout.take(tuning), job.splits, len(test) / len(tuning))
 
 
-def split_name(design: Design, split: Split, repeats: int) -> str:
+def _split_name(design: Design, split: Split, repeats: int) -> str:
     if SCHEMES[design.scheme].overlapping or design.scheme == "loo":
         return f"Split {split.repeat + split.fold + 1}"
     return f"Fold {split.fold + 1}" + (f", repeat {split.repeat + 1}" if repeats > 1 else "")
 
 
 def _picture(design: Design, layout: Layout, splits: Sequence[Split], set_aside: float) -> Chart:
-    rows, across = _rows_to_show(design, layout)
+    rows, across = _rows_to_show(design, layout, splits)
     shown = splits[:_MOST_SPLITS]
     roles = np.full((len(shown), len(rows)), plots.UNUSED)
     for stripe, split in zip(roles, shown, strict=True):
         train, test = split.sides()
         stripe[:] = np.minimum(np.bincount(train, minlength=len(layout))[rows], 2) * plots.TRAINS
         stripe[np.isin(rows, test)] = plots.TESTS
-    names = [split_name(design, split, shown[-1].repeat + 1) for split in shown]
+    names = [_split_name(design, split, shown[-1].repeat + 1) for split in shown]
     if set_aside:
         width = int(np.clip(round(set_aside * len(rows)), 1, len(rows)))
         roles = np.pad(roles, ((0, 1), (0, width + 1)))
@@ -51,17 +51,24 @@ def _picture(design: Design, layout: Layout, splits: Sequence[Split], set_aside:
     )
 
 
-def _rows_to_show(design: Design, layout: Layout) -> tuple[Rows, str]:
+def _rows_to_show(design: Design, layout: Layout, splits: Sequence[Split]) -> tuple[Rows, str]:
     if layout.time is not None:
         order = np.argsort(layout.time, kind="stable")
-        return order[:: -(-len(order) // 600)], "Rows, from the earliest date to the latest"
+        return _thinned(order), "Rows, from the earliest date to the latest"
     if layout.group is not None:
         groups = np.unique(layout.group, sorted=True)
         rows = np.flatnonzero(np.isin(layout.group, groups[:_MOST_GROUPS]))
         rows = rows[np.argsort(layout.group[rows], kind="stable")]
         which = f"the first {_MOST_GROUPS} groups" if len(groups) > _MOST_GROUPS else "all the groups"
-        return rows[:: -(-len(rows) // 600)], f"The rows of {which}, group by group"
-    count = min(len(layout), _MOST_ROWS // 3 if design.scheme == "loo" else _MOST_ROWS)
-    if layout.fold is not None and count < len(layout):
-        return np.linspace(0, len(layout) - 1, count).astype(np.intp), f"{count} rows from all through the table"
+        return _thinned(rows), f"The rows of {which}, group by group"
+    if design.scheme in ("kfold", "given") and 1 < len(splits) < _FINEST and len(splits[0].sides()[1]) > 1:
+        order = np.concatenate([split.sides()[1] for split in splits if split.repeat == 0])
+        return _thinned(order), f"Rows, {'shuffled and ' * (layout.fold is None)}laid out fold by fold"
+    if layout.fold is not None:
+        return _thinned(np.arange(len(layout))), "Rows"
+    count = min(len(layout), _MOST_ROWS if SCHEMES[design.scheme].overlapping else _MOST_ROWS // 3)
     return np.arange(count), "Rows" if count == len(layout) else f"The first {count} rows"
+
+
+def _thinned(rows: Rows) -> Rows:
+    return rows[:: -(-len(rows) // _FINEST)]

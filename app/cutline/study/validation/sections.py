@@ -40,15 +40,20 @@ def summary(validation: Validation) -> Section:
     if validation.setup.positive is not None:
         note += f" The positive class is {formats.quoted(validation.setup.positive)}, called from a score of "
         note += f"{formats.exact(0.5)}."
-    title = f"{'Optimistic' if optimistic else 'Honest'} estimates, from the {outcome.source}"
+    heading = "Optimistic estimates" if optimistic else "Honest estimates"
+    title, shown = (
+        f"{heading}, from the {outcome.source}",
+        [m for m in (*outcome.models, outcome.baseline) if m.estimates],
+    )
     troubles = (trouble for model in outcome.models for trouble in model.troubles)
     return Section(
         "validation",
         f"Cross-validation of {validation.name}",
         tuple(wording.findings(validation)),
         (Grid(title, ("Model", "Setting", *(metric.name for metric in metrics)), rows, note),),
-        cautions=(*validation.cautions, *troubles),
-        methods=tuple(wording.methods(validation)),
+        (plots.with_intervals(heading, metrics[0], [model.name for model in shown], [m.estimates[0] for m in shown]),),
+        (*validation.cautions, *troubles),
+        tuple(wording.methods(validation)),
     )
 
 
@@ -75,16 +80,14 @@ def candidates(validation: Validation) -> Section:
     phrase = wording.scheme_phrase(validation.setup, outcome.split_count)
     sentence = f"Each setting was judged on {formats.counted(outcome.tuning_count, 'case')} by {phrase}."
     if any(model.is_tuned for model in outcome.models):
-        sentence += (
-            " Where the error falls on the rows that trained but rises on held-out rows, the model is overfitting."
-        )
+        sentence += " Where the error falls on training rows but rises on held-out rows, the model is overfitting."
     return Section(
         "validation-candidates",
         "Candidates",
         (sentence,),
         (Grid("Every setting that was tried", headers, rows, note),),
         tuple(chart for model in outcome.models if (chart := complexity_chart(outcome, model))),
-        tuple(remark for model in outcome.models for remark in wording.edge_remarks(model)),
+        wording.edge_remark(outcome.models),
     )
 
 
@@ -114,8 +117,7 @@ def comparison(validation: Validation) -> Section:
     charts: tuple[Chart, ...] = ()
     if np.count_nonzero(~np.isnan(outcome.baseline.by_split)) > 1 or outcome.comparisons:
         names, values = [model.name for model in models], [model.by_split for model in models]
-        tested = [(*model.estimates, Estimate(None))[0] for model in models if outcome.has_test_cases]
-        charts = (plots.split_dots("Each split of the cross-validation", metric, names, values, tested),)
+        charts = (plots.split_dots("Each split", metric, names, values),)
     if not outcome.comparisons:
         why = "needs a figure from each split, and some of these splits are too small to have one"
         if not SCHEMES[validation.setup.design.scheme].comparable:

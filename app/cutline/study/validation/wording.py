@@ -1,6 +1,6 @@
 """What was done and what it shows, in sentences."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from cutline import formats
 from cutline.charts.section import Figure
@@ -86,17 +86,17 @@ def findings(validation: Validation) -> Iterator[str]:
         )
 
 
-def edge_remarks(model: ModelOutcome) -> Iterator[str]:
-    """Where the best value is the first or last of several, and one beyond it is possible."""
-    chosen = dict(model.grid.candidates[model.best])
-    for parameter, values in zip(model.grid.learner.parameters, model.grid.values, strict=True):
-        value = chosen[parameter.key]
-        if model.estimates and len(values) > 1 and value in (min(values), max(values)) and value not in parameter.range:
-            side, beyond = ("smallest", "smaller") if value == min(values) else ("largest", "larger")
-            yield (
-                f"{model.name}: the chosen {parameter.key}, {formats.exact(value)}, is the {side} tried, at the "
-                f"edge of the grid. A {beyond} one might do better."
-            )
+def edge_remark(models: Iterable[ModelOutcome]) -> tuple[str, ...]:
+    """Where a chosen value is the smallest or largest of several, and one beyond it is possible."""
+    edges = []
+    for model in (model for model in models if model.estimates):
+        settings = model.grid.learner.parameters, model.grid.values, model.grid.candidates[model.best]
+        for parameter, values, (key, value) in zip(*settings, strict=True):
+            if len(values) > 1 and value in (min(values), max(values)) and value not in parameter.range:
+                side = "below" if value == min(values) else "above"
+                edges.append(f"{key} {side} {formats.exact(value)} ({lower(model.name)})")
+    advice = f"A chosen value lies at the edge of its grid, so one beyond it might do better: try {', '.join(edges)}."
+    return (advice,) if edges else ()
 
 
 def methods(validation: Validation) -> Iterator[str]:

@@ -165,9 +165,8 @@ class Wizard(QWidget):
         self.back.setVisible(step not in (DATA, RUN))
         self.cancel.setVisible(step == RUN)
         self.save.setVisible(step == RESULTS)
-        self.next.setVisible(step != RUN)
-        self.next.setEnabled(step == RESULTS or (found is not None and problem is None))
-        self.next.setText({MODELS: "Run", RESULTS: "Open in the main window"}.get(step, "Next"))
+        self.next.setEnabled(step == RESULTS or (step != RUN and found is not None and problem is None))
+        self.next.setText({MODELS: "Run", RUN: "Run", RESULTS: "Open in the main window"}.get(step, "Next"))
         self.next.setAccessibleName(self.next.text())
         self.banner.hide()
         if isinstance(problem, Ambiguous):

@@ -75,9 +75,9 @@ class ResultsPage(QTabWidget):
             return
         self._filled.add(tab)
         if tab == _SUMMARY:
-            section, charts = sections.summary(validation), sections.comparison(validation).charts
+            section = sections.summary(validation)
             self.headline.setText(section.sentences[0])
-            self.summary.show_section(replace(section, sentences=section.sentences[1:], charts=charts))
+            self.summary.show_section(replace(section, sentences=section.sentences[1:]))
         elif tab == _TUNING:
             section = sections.candidates(validation)
             starts = range(0, len(section.charts) or 1, _CURVES_ACROSS)

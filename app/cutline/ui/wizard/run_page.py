@@ -1,7 +1,7 @@
 """Step 4: the run's progress, and its results as they come."""
 
 import numpy as np
-from PySide6.QtWidgets import QProgressBar, QWidget
+from PySide6.QtWidgets import QProgressBar, QSizePolicy, QWidget
 
 from cutline.charts import validation as plots
 from cutline.charts.section import Cell, Figure, Grid
@@ -23,10 +23,13 @@ class RunPage(QWidget):
         self.bar.setTextVisible(False)
         self.bar.setFixedHeight(12)
         self.grid, self._chart = GridView("Results so far"), ChartView("Each split so far")
+        self.grid.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self._metric, self._splits = METRICS["roc_auc"], 0
         self._standings: tuple[Standing, ...] = ()
         top = card(column(row(self._doing, None, self._left), self.bar, self._what, margin=12, spacing=8))
-        self.setLayout(column(top, (card(column(self.grid, (self._chart, 1), margin=12, spacing=10)), 1), spacing=10))
+        self.setLayout(
+            column(top, (card(row(column(self.grid, None), (self._chart, 1), margin=12, spacing=16)), 1), spacing=10)
+        )
 
     def begin(self, prepared: Prepared) -> None:
         job = prepared.job
@@ -56,4 +59,5 @@ class RunPage(QWidget):
         ]
         headers = ("Model", "Leading setting", f"{self._metric.name} so far", f"Splits done, of {self._splits}")
         self.grid.show_grid(Grid("", headers, rows))
-        self._chart.show_chart(plots.split_dots("", self._metric, [each.name for each in standings], values))
+        self.grid.updateGeometry()
+        self._chart.show_chart(plots.split_dots("Each split", self._metric, [each.name for each in standings], values))
