@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from cutline import __version__
-from cutline.cli import project
+from cutline.cli import project, reporting
 from cutline.cli.outcome import Outcome
 from cutline.problems import Problem
 
@@ -71,12 +71,16 @@ def _command(name: str, words: list[str]) -> int:
     command.add_arguments(parser)
     output = parser.add_argument_group("output")
     output.add_argument("--json", action="store_true", help="print one JSON object in place of the summary")
+    reporting.add_arguments(output)
     project.add_save(output)
     arguments = parser.parse_intermixed_args(words)
+    reporting.check(arguments)
     outcome = command.run(arguments)
     printed = _printed(outcome, arguments.json)
     if arguments.save:
         project.save(outcome.study(), arguments.save)
+    for target in arguments.report:
+        reporting.write_report(outcome.study(), target, arguments.sections)
     print(printed, flush=True)
     return 0
 

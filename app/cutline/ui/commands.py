@@ -35,6 +35,7 @@ class Commands(QObject):
         self.cross_validate = make(
             "Cross-&validate…", self._later("wizard", "show_wizard"), "Ctrl+K", name="crossValidate"
         )
+        self.report = make("R&eport…", self._later("reporting.dialog", "show_report"), "Ctrl+R", name="report")
         self.reload = make("Re&load the file", window.opener.reload, "F5", name="reload")
         self.details = make("&How the file was read…", window.opener.show_details, "Ctrl+I", name="details")
         self.save = make("&Save project", window.keeper.save, Keys.Save, name="save")
@@ -95,7 +96,7 @@ class Commands(QObject):
         menus: dict[str, list[QAction | QMenu | None]] = {
             "&File": [
                 *(self.open, self._recent, examples, self.type_matrix, self.cross_validate, None),
-                *(self.save, self.save_as, None, self.details, self.reload, None, self.close, leave),
+                *(self.save, self.save_as, self.report, None, self.details, self.reload, None, self.close, leave),
             ],
             "&Edit": [self.undo, self.redo, None, self.paste, None, self.notes],
             "&View": [*self.text_sizes, None, self.present, colours],
@@ -116,7 +117,7 @@ class Commands(QObject):
         bar.toggleViewAction().setVisible(False)
         gap = QWidget()
         gap.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
-        bar.addActions([self.open, self.save, self.type_matrix, self.cross_validate, self.learn])
+        bar.addActions([self.open, self.save, self.type_matrix, self.cross_validate, self.report, self.learn])
         bar.addWidget(gap)
         bar.addActions([self.notes, self.undo, self.redo])
         for shown in bar.actions():
@@ -140,6 +141,7 @@ class Commands(QObject):
         study = None if self._work_is_hidden else store.study
         for command in (self.close, self.save, self.save_as, self.notes):
             command.setEnabled(study is not None)
+        self.report.setEnabled(study is not None)
         self.details.setEnabled(study is not None and study.data is not None)
         self.reload.setEnabled(study is not None and can_reload(study))
         for command, verb, steps in ((self.undo, "Undo", store.past), (self.redo, "Redo", store.future)):
