@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 import argparse
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from cutline import formats
+from cutline.cli import analysis_options
 from cutline.cli.outcome import Outcome
+from cutline.cli.project import opened_project
 from cutline.problems import Problem
 
 if TYPE_CHECKING:
+    from cutline.charts.section import Section
     from cutline.study.study import Study
 
 
@@ -28,42 +31,53 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     columns.add_argument("--where", metavar="COLUMN=VALUE", action="append", default=[], help="keep only these rows")
     columns.add_argument("--positive", metavar="CLASS", help="the class that you look for")
     columns.add_argument("--higher-means", metavar="CLASS", help="the class that high scores point to")
-    cutoff = parser.add_argument_group("cut-off")
-    cutoff.add_argument("--threshold", metavar="X", type=formats.parse_number, help="predict the high class from X up")
-    add_prevalence(cutoff)
-
-
-def add_prevalence(group: argparse._ActionsContainer) -> None:
-    group.add_argument("--prevalence", metavar="P", type=formats.parse_number, help="what if this share were positive?")
+    analysis_options.add_for_scores(parser)
+    analysis_options.add_for_counts(parser)
 
 
 def run(arguments: argparse.Namespace) -> Outcome:
-    from cutline.study import edits
-
-    study = _opened(arguments)
-    if arguments.threshold is not None:
-        study = _with_threshold(study, arguments.threshold)
-    if arguments.prevalence is not None:
-        study = edits.set_prevalence(study, arguments.prevalence)
-    return outcome_of(study)
+    study = analysis_options.with_all_options(_opened(arguments), arguments)
+    outcome = outcome_of(study, arguments)
+    if arguments.cases or arguments.cutoffs:
+        _export(study, arguments)
+    return outcome
 
 
-def outcome_of(study: Study) -> Outcome:
+def outcome_of(study: Study, arguments: argparse.Namespace | None = None) -> Outcome:
     from cutline.report.as_json import evaluation_json
+    from cutline.study.analyses import catalogue
     from cutline.study.evaluation import Evaluation
     from cutline.study.overview import overview
 
     evaluation = Evaluation(study)
-    return Outcome(
-        lambda: study,
-        lambda: evaluation_json(evaluation),
-        lambda: (section for model in evaluation.models for section in overview(model)),
-    )
+    shown = analysis_options.wanted_analyses(study, arguments) if arguments else []
+
+    def sections() -> Iterator[Section]:
+        if study.validation is not None:
+            from cutline.study.validation.sections import sections as validated
+
+            yield from validated(study.validation)
+        for model in evaluation.models:
+            yield from overview(model)
+        made = [analysis.key for analysis in catalogue.available(evaluation) if analysis.made(evaluation)]
+        yield from (each for each in catalogue.sections(evaluation, [*made, *shown]) if each.grids or not each.charts)
+
+    return Outcome(lambda: study, lambda: evaluation_json(evaluation, shown), sections)
+
+
+def _export(study: Study, arguments: argparse.Namespace) -> None:
+    from cutline.study.analyses.cases import View
+    from cutline.study.analyses.exports import export_cases, export_cutoffs
+    from cutline.study.evaluation import Evaluation
+
+    if arguments.cases:
+        export_cases(Evaluation(study), View(), arguments.cases)
+    if arguments.cutoffs:
+        export_cutoffs(Evaluation(study), arguments.cutoffs)
 
 
 def _opened(arguments: argparse.Namespace) -> Study:
     from cutline.intake.dataset import Choices
-    from cutline.intake.opening import open_files
     from cutline.intake.table import ReadOptions
     from cutline.study.study import Study
 
@@ -79,19 +93,11 @@ def _opened(arguments: argparse.Namespace) -> Study:
         positive=arguments.positive,
         higher_means=arguments.higher_means,
     )
+    if project := opened_project(arguments.files, choices, arguments.sheet):
+        return project
+    from cutline.intake.opening import open_files
+
     return Study.of(open_files(arguments.files, choices, ReadOptions(sheet=arguments.sheet)))
 
 
-def _with_threshold(study: Study, threshold: float) -> Study:
-    from dataclasses import replace
-
-    from cutline.study.evaluation import Evaluation
-    from cutline.study.study import Cutoff
-
-    models = Evaluation(study).models
-    if not any(model.scores for model in models):
-        raise Problem("A threshold needs scores, and there are none.", "Name their column with --score.")
-    if study.positive is None and any(model.scores and model.scores.per_class for model in models):
-        raise Problem("With several classes, a threshold is for one of them.", "Name it with --positive.")
-    cutoff = Cutoff(threshold, for_class=study.positive)
-    return replace(study, typed=None, cutoffs=tuple(cutoff if model.scores else Cutoff() for model in models))
+add_prevalence = analysis_options.add_for_counts

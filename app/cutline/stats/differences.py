@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -44,7 +44,7 @@ def placements(score: Floats, is_positive: NDArray[np.bool_], low_is_positive: b
     def beaten(side: int) -> Ints:
         (own, order), other = sides[side], sides[1 - side][0]
         twice = other.searchsorted(own) + other.searchsorted(own, "right")
-        placed = np.empty(len(own), np.int32 if len(other) < 2**30 else np.int64)
+        placed: NDArray[Any] = np.empty(len(own), np.int32 if len(other) < 2**30 else np.int64)
         placed[order] = 2 * len(other) - twice if side else twice
         return placed
 

@@ -30,6 +30,9 @@ class OutcomeCosts:
     fp: float = 1
     tn: float = 0
 
+    def per_case(self, tp: Any, fn: Any, fp: Any, tn: Any) -> Any:
+        return (self.tp * tp + self.fn * fn + self.fp * fp + self.tn * tn) / (tp + fn + fp + tn)
+
 
 EQUAL_COSTS = OutcomeCosts()
 

@@ -57,7 +57,7 @@ def optima(sweep: Sweep, goal: Goal, resamples: int = 1, random: np.random.Gener
         divisible = (middle != first).any(axis=0)
         if not divisible.all():
             kept = np.flatnonzero(divisible[stretch])
-            owner, stretch, start, stop = (part.take(kept, axis=-1) for part in (owner, stretch, start, stop))
+            owner, stretch, start, stop = _columns(kept, owner, stretch, start, stop)
         if random is None:
             between = middle.take(stretch, axis=1).astype(np.float64)
         else:
@@ -67,7 +67,7 @@ def optima(sweep: Sweep, goal: Goal, resamples: int = 1, random: np.random.Gener
         owner, stretch = np.tile(owner, 2), np.append(2 * stretch, 2 * stretch + 1)
         start, stop = np.hstack([start, between]), np.hstack([between, stop])
         kept = contends(bound(*start, *stop), owner)
-        owner, stretch, start, stop = (part.take(kept, axis=-1) for part in (owner, stretch, start, stop))
+        owner, stretch, start, stop = _columns(kept, owner, stretch, start, stop)
         alive = np.bincount(stretch, minlength=2 * first.shape[1]) > 0
         stretch = (np.cumsum(alive) - 1)[stretch]
         first, last = (np.stack(ends, axis=2).reshape(2, -1)[:, alive] for ends in ((first, middle), (middle, last)))
@@ -75,6 +75,10 @@ def optima(sweep: Sweep, goal: Goal, resamples: int = 1, random: np.random.Gener
     kept = contends(merit, whose)
     kept = kept[np.lexsort((real[:, kept].sum(axis=0), whose[kept]))]
     return Optima(whose[kept], real[:, kept], drawn[:, kept])
+
+
+def _columns(kept: NDArray[np.intp], *arrays: NDArray[Any]) -> list[Any]:
+    return [array.take(kept, axis=-1) for array in arrays]
 
 
 def _middles(sweep: Sweep, first: Ints, last: Ints) -> Ints:

@@ -1,15 +1,20 @@
 """Changes to what is evaluated and how. Each returns a new study that shares the arrays."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from cutline import formats
 from cutline.intake.dataset import Dataset, Model
 from cutline.problems import Problem
+from cutline.stats.memo import QUICK_WORK, spend
 from cutline.stats.rules import Rule
+from cutline.study.analyses import matching
+from cutline.study.analyses.settings import Holdout
 from cutline.study.study import Cutoff, Study
 
 
 def set_threshold(study: Study, threshold: float, for_class: str) -> Study:
+    study.refuse_if_locked()
     return _set_cutoff(study, Cutoff(threshold=threshold, for_class=for_class))
 
 
@@ -45,10 +50,29 @@ def show_model(study: Study, index: int) -> Study:
 
 def turn_score(study: Study) -> Study:
     """Make high values of the shown model's score mean the other of two classes."""
-    assert study.data is not None
-    models = list(study.data.predictions.models)
-    models[study.model] = replace(models[study.model], points_to=1 - models[study.model].points_to)
-    return replace(_set_cutoff(study, Cutoff()), data=_with_models(study.data, models))
+
+    def turned(data: Dataset) -> Dataset:
+        models = list(data.predictions.models)
+        models[study.model] = replace(models[study.model], points_to=1 - models[study.model].points_to)
+        return _with_models(data, models)
+
+    return with_each_dataset(_set_cutoff(study, Cutoff()), turned)
+
+
+def with_each_dataset(study: Study, change: Callable[[Dataset], Dataset]) -> Study:
+    """Changes the cases on show, and alike those that were set aside for validation."""
+    holdout = study.holdout
+    if holdout is not None:
+        holdout = replace(holdout, validation=change(holdout.validation), whole=holdout.whole and change(holdout.whole))
+    return replace(study, data=study.data and change(study.data), holdout=holdout)
+
+
+def without_holdout(study: Study) -> Study:
+    """Back to the cases that were open before any were set aside as a test."""
+    study = back_to_file(study)
+    return (
+        replace(study, data=study.holdout.whole or study.holdout.validation, holdout=None) if study.holdout else study
+    )
 
 
 def back_to_file(study: Study) -> Study:
@@ -62,6 +86,31 @@ def back_to_file(study: Study) -> Study:
 
 def with_dataset(study: Study, dataset: Dataset) -> Study:
     """The same file under other roles, or read again. Every choice that still makes sense is kept."""
+    holdout, names = study.holdout, dataset.table.names
+    leader = dataset
+    if holdout is not None:
+        spend(QUICK_WORK + 1)
+    if holdout is not None and holdout.whole is None:
+        from cutline.intake.opening import interpret
+
+        leader = interpret(holdout.validation.table, dataset.choices)
+    kept = _with_same_classes(without_holdout(study), leader)
+    assert kept.data is not None
+    whole = kept.data
+    if holdout is not None and holdout.whole is None:
+        kept = replace(kept, data=matching.as_test(dataset, whole), holdout=Holdout(whole))
+    elif holdout is not None:
+        holdout, test = matching.split(whole, holdout.column, holdout.values)
+        kept = replace(kept, data=test, holdout=holdout)
+    bands = study.bands
+    if bands and not {bands.low_score, bands.low_outcome and bands.low_outcome[0]} <= {None, *names}:
+        bands = None
+    group = study.group if study.group in names else None
+    shared = {name: getattr(study, name) for name in ("compared", "partial", "roc_bands", "group_measure")}
+    return replace(kept, bands=bands, group=group, **shared)
+
+
+def _with_same_classes(study: Study, dataset: Dataset) -> Study:
     fresh, old = Study.of(dataset), study.data
     if old is None or set(dataset.predictions.classes) != set(study.order):
         return replace(fresh, notes=study.notes, beta=study.beta, validation=study.validation)

@@ -1,10 +1,12 @@
 """Everything that follows from a study, for one of its models. Screen, JSON and reports all read this."""
 
+from dataclasses import replace
 from functools import cached_property
 from weakref import WeakKeyDictionary
 
 from cutline.intake.dataset import Model, Predictions
-from cutline.stats import rules
+from cutline.problems import Problem
+from cutline.stats import optimism, rules
 from cutline.stats.estimate import Estimate
 from cutline.stats.evidence import Evidence
 from cutline.stats.matrix import Matrix, rest_name
@@ -40,6 +42,7 @@ class Evaluation:
         self.predictions = study.data.predictions if study.data else None
         self.model = self.predictions.models[self.index] if self.predictions is not None else None
         self.scores = scores_of(self.predictions, self.model) if self.predictions is not None and self.model else None
+        self.memo = memo_of(self.model) if self.model else None
         self.cutoff = study.cutoffs[self.index] if self.model else Cutoff()
         self.data_classes = self.predictions.classes if self.predictions is not None else ()
         self.is_what_if = study.is_what_if and self.index == study.model
@@ -53,7 +56,7 @@ class Evaluation:
             if self.scores.per_class:
                 self._rivals(self.positive)
         self.estimate("roc_auc")
-        _ = self.line, self.file_matrix
+        _ = self.line, self.file_matrix, self.is_flattered and self.rechosen
         return self
 
     @property
@@ -65,6 +68,11 @@ class Evaluation:
         """One evaluation for each model, this one among them."""
         indices = range(len(self.study.cutoffs))
         return tuple(self if index == self.index else Evaluation(self.study, index) for index in indices) or (self,)
+
+    @property
+    def chooser(self) -> "Evaluation":
+        """The same model on the cases that settle its cut-off: the validation cases where there are any, else these."""
+        return self._on_validation or self
 
     @cached_property
     def positive(self) -> str:
@@ -95,7 +103,7 @@ class Evaluation:
         """The rule that chose the threshold, if one did. Scores with no natural cut-off start at Youden's point."""
         if self.scores is None or self.cutoff.threshold is not None:
             return None
-        starts_at_youden = self.start_name == "youden" and self._cut_sweep.has_both_classes
+        starts_at_youden = self.chooser.start_name == "youden" and self.chooser._cut_sweep.has_both_classes
         return self.cutoff.rule or (rules.Rule("youden") if starts_at_youden else None)
 
     @cached_property
@@ -110,18 +118,59 @@ class Evaluation:
         rule, name = self.rule, self.cut_class
         if rule is None or self.scores is None:
             return None
-        share = self.prevalence_of(name)
-        costs = self.outcome_costs(name)
+        if self.chooser is not self:
+            return self.chooser.choice
+        share, costs = self.prevalence_of(name), self.costs_for(rule, name)
         key = (self.data_classes.index(name), rule, costs, share)
         return self.scores.memo.get(
             "choice", key, lambda: rules.choose(self._cut_sweep, rule, costs, share), len(self.scores), keep=32
         )
 
     @cached_property
+    def rechosen(self) -> optimism.Rechosen | None:
+        """The rule's choices in resamples of these cases, if it chose on them."""
+        rule, name = self.rule, self.cut_class
+        if rule is None or self.scores is None or self.chooser is not self or self.is_what_if:
+            return None
+        sweep, settings = self._cut_sweep, (rule, self.costs_for(rule, name), self.prevalence_of(name))
+
+        def resample() -> optimism.Rechosen:
+            return optimism.rechoose(sweep, rules.goal_of(sweep, *settings))
+
+        return self.scores.memo.get("rechosen", (self.data_classes.index(name), settings), resample, 3 * len(sweep))
+
+    @property
+    def is_flattered(self) -> bool:
+        """Whether a rule chose the cut-off by the outcomes of the very cases on show."""
+        chosen_here = self.study.holdout is None and not self.is_what_if
+        return chosen_here and self.rule is not None and rules.RULES[self.rule.key].uses_outcomes
+
+    def corrected(self, key: str) -> Estimate | None:
+        """A flattered metric, corrected for optimism. Of several classes, it is `cut_class` against the rest."""
+        metric = METRICS[key]
+        if not self.is_flattered or self.rechosen is None or metric.of_counts is None or metric.better is None:
+            return None
+        turned = self.is_binary and self.positive != self.cut_class
+        return self.rechosen.corrected(
+            self.estimate(key, None if self.is_binary else self.cut_class),
+            lambda *counts: metric.values(*counts[:: -1 if turned else 1], beta=self.study.beta),  # type: ignore[misc]
+            metric.range,
+            self.prevalence_of(self.cut_class),
+            ratio=metric.style == "ratio",
+        )
+
+    def quotable(self, key: str) -> Estimate:
+        """The figure to quote: the corrected one where there is one."""
+        corrected = self.corrected(key) if self.is_binary else None
+        return self.estimate(key) if corrected is None or corrected.value is None else corrected
+
+    @cached_property
     def threshold(self) -> float | None:
         """The threshold behind the file's matrix; None where labels or the largest score decide."""
         if self.scores is None or self.cutoff.threshold is not None:
             return self.cutoff.threshold
+        if self.chooser is not self:
+            return self.chooser.threshold
         if self.choice is not None:
             return self.choice.threshold
         if self.start_name == "youden":
@@ -207,9 +256,34 @@ class Evaluation:
 
     def outcome_costs(self, name: str) -> rules.OutcomeCosts:
         """The study's costs for two classes, with this one as positive. An error costs 1 unless the user said more."""
-        given = {(actual == name, predicted == name): cost for actual, predicted, cost in self.study.costs}
+        known = {*self.data_classes, rest_name(name)}
+        given = {(a == name, b == name): cost for a, b, cost in self.study.costs if a in known and b in known}
         cells = ((True, True), (True, False), (False, True), (False, False))
         return rules.OutcomeCosts(*(given.get(cell, float(cell[0] != cell[1])) for cell in cells))
+
+    def costs_for(self, rule: rules.Rule, name: str) -> rules.OutcomeCosts:
+        """What the rule needs to know of the costs. Of several classes, it cannot tell the others apart."""
+        if rule.key != "cost":
+            return rules.EQUAL_COSTS
+        if self.scores is None or not self.scores.per_class:
+            return self.outcome_costs(name)
+        given = {(actual, predicted): cost for actual, predicted, cost in self.study.costs}
+        others = [other for other in self.data_classes if other != name]
+        misses = {given.get((name, other), 1.0) for other in others}
+        alarms = {given.get((other, name), 1.0) for other in others}
+        if len(misses) > 1 or len(alarms) > 1:
+            raise Problem(
+                f"A least-cost cut-off for “{name}” needs one cost for all its misses "
+                "and one for all its false alarms.",
+                "Make them equal, or choose another rule.",
+            )
+        return rules.OutcomeCosts(given.get((name, name), 0.0), misses.pop(), alarms.pop(), 0.0)
+
+    @cached_property
+    def _on_validation(self) -> "Evaluation | None":
+        if self.study.holdout is None:
+            return None
+        return Evaluation(replace(self.study, data=self.study.holdout.validation, holdout=None, typed=None), self.index)
 
     @property
     def _cut_sweep(self) -> Sweep:

@@ -7,12 +7,12 @@ from itertools import count
 import numpy as np
 
 from cutline import formats
-from cutline.intake.dataset import ReadMatrix
+from cutline.intake.dataset import Dataset, ReadMatrix
 from cutline.problems import Problem
 from cutline.stats.matrix import MOST_CASES, Matrix, Outcomes
-from cutline.study.edits import set_positive
+from cutline.study.edits import set_positive, with_each_dataset
 from cutline.study.evaluation import Evaluation
-from cutline.study.study import Study
+from cutline.study.study import Compared, Cutoff, Study
 
 
 def set_counts(study: Study, cells: Mapping[tuple[int, int], int]) -> Study:
@@ -102,27 +102,37 @@ def rename_class(study: Study, old: str, new: str) -> Study:
     def matrix(counts: Matrix) -> Matrix:
         return Matrix(every(counts.classes), counts.counts)
 
-    data, opened = study.data, study.opened
-    if data is not None and old in study.order:
+    def renamed(data: Dataset) -> Dataset:
         choices, predictions = data.choices, data.predictions
+        if old not in predictions.classes:
+            return data
         renames = [(read, new if shown == old else shown) for read, shown in choices.renames]
         if old not in dict(renames):
             renames.append((old, new))
-        data = replace(
+        return replace(
             data,
             choices=replace(
                 choices, renames=tuple(renames), positive=one(choices.positive), higher_means=one(choices.higher_means)
             ),
             predictions=replace(predictions, classes=every(predictions.classes), positive=one(predictions.positive)),
         )
+
+    def cutoffs(before: tuple[Cutoff, ...]) -> tuple[Cutoff, ...]:
+        return tuple(replace(cutoff, for_class=one(cutoff.for_class)) for cutoff in before)
+
+    def compared(other: Compared) -> Compared:
+        content = renamed(other.content) if isinstance(other.content, Dataset) else matrix(other.content)
+        return replace(other, content=content, cutoffs=cutoffs(other.cutoffs))
+
+    opened = study.opened
     return replace(
-        study,
-        data=data,
+        with_each_dataset(study, renamed),
+        compared=tuple(map(compared, study.compared)),
         opened=opened and replace(opened, matrix=matrix(opened.matrix), positive=one(opened.positive)),
         typed=study.typed and matrix(study.typed),
         positive=one(study.positive),
         order=every(study.order),
-        cutoffs=tuple(replace(cutoff, for_class=one(cutoff.for_class)) for cutoff in study.cutoffs),
+        cutoffs=cutoffs(study.cutoffs),
         costs=tuple((new if a == old else a, new if b == old else b, cost) for a, b, cost in study.costs),
     )
 

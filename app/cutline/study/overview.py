@@ -48,12 +48,15 @@ def metrics_grid(evaluation: Evaluation) -> Grid:
     def row(metric: Metric) -> tuple[Cell, ...]:
         estimate = evaluation.estimate(metric.key)
         remark = " ".join(filter(None, [estimate.method, estimate.reason]))
-        return metric_name(metric, evaluation), Figure(estimate, metric.style), remark
+        corrected = evaluation.corrected(metric.key) if corrects else None
+        beside = ["" if corrected is None else Figure(corrected, metric.style)] if corrects else []
+        return metric_name(metric, evaluation), Figure(estimate, metric.style), *beside, remark
 
-    has_scores = evaluation.evidence.scores is not None
+    has_scores, corrects = evaluation.evidence.scores is not None, evaluation.is_flattered and evaluation.is_binary
     rows = [row(metric) for metric in metrics_for(evaluation.evidence) if has_scores or not metric.needs_scores]
     title = f"With {formats.quoted(evaluation.positive)} positive" if evaluation.is_binary else "All classes together"
-    return Grid(title, ("Metric", "Value (95% interval)", "Interval method or remark"), rows)
+    beside = ["Corrected for optimism"] if corrects else []
+    return Grid(title, ("Metric", "Value (95% interval)", *beside, "Interval method or remark"), rows)
 
 
 def class_grid(evaluation: Evaluation, keys: Iterable[str] = MAIN_PER_CLASS) -> Grid:

@@ -5,8 +5,11 @@ from pathlib import Path
 
 from cutline.intake.dataset import Dataset, ReadMatrix
 from cutline.intake.table import Source
+from cutline.problems import Problem
 from cutline.stats.matrix import Matrix
+from cutline.stats.roc_bootstrap import Part
 from cutline.stats.rules import Rule
+from cutline.study.analyses.settings import Bands, Holdout
 from cutline.study.validation.result import Validation
 
 
@@ -17,6 +20,16 @@ class Cutoff:
     threshold: float | None = None
     rule: Rule | None = None
     for_class: str | None = None  # the class that was positive when it was set, so that changing that moves no count
+
+
+@dataclass(frozen=True)
+class Compared:
+    """A further file or matrix, set beside the study's own models. It has the study's classes."""
+
+    name: str
+    content: Dataset | Matrix
+    cutoffs: tuple[Cutoff, ...] = ()  # one for each model of a file
+    same_cases: bool = False  # as the study's data, in the same order
 
 
 @dataclass(frozen=True)
@@ -33,6 +46,13 @@ class Study:
     costs: tuple[tuple[str, str, float], ...] = ()  # actual class, predicted class, cost
     prevalence: float | None = None  # a what-if share of the positive class
     beta: float = 2.0
+    holdout: Holdout | None = None
+    bands: Bands | None = None
+    compared: tuple[Compared, ...] = ()
+    partial: Part | None = None  # of the ROC curve, for a partial AUC
+    roc_bands: bool = False
+    group: str | None = None  # the column that splits the cases into groups
+    group_measure: str = ""  # what the groups are plotted on; empty for the first that applies
     notes: str = ""
     validation: Validation | None = None
 
@@ -74,10 +94,25 @@ class Study:
         return (self.opened.source,) if self.opened else ()
 
     @property
+    def further_sources(self) -> tuple[Source, ...]:
+        """The file that the cut-off was chosen on, if it is another, and those added for comparison."""
+        chosen_on = [self.holdout.validation] if self.holdout and self.holdout.whole is None else []
+        added = [other.content for other in self.compared if isinstance(other.content, Dataset)]
+        return tuple(source for dataset in (*chosen_on, *added) for source in dataset.table.sources)
+
+    @property
     def source_paths(self) -> tuple[Path, ...]:
         """The files that an export must never overwrite."""
-        return tuple(source.path for source in self.sources if source.path)
+        own = (source.path for source in (*self.sources, *self.further_sources) if source.path)
+        return (*own, *(self.validation.source_paths if self.validation else ()))
 
     @property
     def name(self) -> str:
         return " + ".join(source.name for source in self.sources) or "Typed matrix"
+
+    def refuse_if_locked(self) -> None:
+        if self.holdout is not None:
+            raise Problem(
+                "The cut-off is locked: moving it while looking at the test cases would spoil the test.",
+                "Pick a rule, which chooses on the validation cases, or unlock it under Cut-off, Check.",
+            )

@@ -27,7 +27,7 @@ def summary(evaluation: Evaluation) -> tuple[str, ...]:
     if not evaluation.matrix.total:
         return ("There are no cases yet. Type a count into each cell, or paste a whole matrix.",)
     first = _two_classes(evaluation) if evaluation.is_binary else _several_classes(evaluation)
-    return (*first, _against_guessing(evaluation))
+    return (*first, _against_guessing(evaluation), *_honesty(evaluation))
 
 
 def notices(evaluation: Evaluation) -> Iterator[Notice]:
@@ -35,6 +35,11 @@ def notices(evaluation: Evaluation) -> Iterator[Notice]:
     study, positive = evaluation.study, quoted(evaluation.positive)
     if evaluation.is_what_if:
         yield Notice("what_if", "What-if: these counts were typed over the file’s. The file’s data has not changed.")
+    if (share := evaluation.evidence.prevalence) is not None:
+        supposed = f"{formats.brief(100 * share, 6)}% of the cases were {positive}"
+        yield Notice(
+            "prevalence", f"What-if: the metrics are as they would be if {supposed}. The counts are the real ones."
+        )
     if study.rows_assumed:
         yield Notice("rows_assumed", "Nothing said which way round the matrix is, so its rows were taken as actual.")
     sweep = evaluation.sweep
@@ -58,11 +63,13 @@ def notes(evaluation: Evaluation) -> tuple[str, ...]:
     """Every notice, conversion and assumption."""
     read = evaluation.predictions if evaluation.predictions is not None else evaluation.study.opened
     found = [notice.text for notice in notices(evaluation)]
+    if evaluation.is_flattered:
+        found.append(
+            "The cut-off was chosen on these same cases, so the counts and metrics are optimistic; "
+            "the corrected figures allow for that."
+        )
     if evaluation.choice is not None:
-        found += [
-            "The threshold was chosen on these same cases, so the figures are optimistic.",
-            evaluation.choice.remark,
-        ]
+        found.append(evaluation.choice.remark)
     return tuple(dict.fromkeys(filter(None, [*found, *(read.notes if read is not None else ())])))
 
 
@@ -78,9 +85,29 @@ def cutoff_sentence(evaluation: Evaluation) -> str:
     return f"{quoted(high)} is predicted when the score is at least {formats.exact(evaluation.threshold)}{how}."
 
 
+def _honesty(evaluation: Evaluation) -> Iterator[str]:
+    if evaluation.study.holdout is not None and not evaluation.is_what_if:
+        yield "These are test cases, which had no say in the cut-off."
+    elif (
+        evaluation.is_flattered
+        and evaluation.is_binary
+        and evaluation.quotable("accuracy") is not evaluation.estimate("accuracy")
+    ):
+        yield "These figures are corrected, as the cut-off was chosen on the same cases."
+    elif evaluation.is_flattered:
+        corrected = evaluation.corrected("sensitivity")
+        name = quoted(evaluation.cut_class, 30)
+        outlook = (
+            f": expect it to find {percent(corrected.value, 0)} of new {name} cases"
+            if corrected and corrected.value is not None
+            else ""
+        )
+        yield f"The cut-off was chosen on the same cases, which flatters it{outlook}."
+
+
 def _two_classes(evaluation: Evaluation) -> Iterator[str]:
     name = quoted(evaluation.positive, 30)
-    found, right = (evaluation.estimate(key).value for key in ("sensitivity", "ppv"))
+    found, right = (evaluation.quotable(key).value for key in ("sensitivity", "ppv"))
     if found is None:
         yield f"No case is actually {name}."
     elif right is None:
@@ -91,7 +118,10 @@ def _two_classes(evaluation: Evaluation) -> Iterator[str]:
         if share is None:
             yield f"When it predicts {name}, it is right {percent(right, 0)} of the time."
         else:
-            yield f"If {formats.brief(100 * share)}% were {name}, {percent(right, 0)} of those predictions would be right."
+            yield (
+                f"If {formats.brief(100 * share)}% were {name}, {percent(right, 0)} of "
+                "those predictions would be right."
+            )
 
 
 def _several_classes(evaluation: Evaluation) -> Iterator[str]:
@@ -109,7 +139,7 @@ def _several_classes(evaluation: Evaluation) -> Iterator[str]:
 def _against_guessing(evaluation: Evaluation) -> str:
     matrix, share = evaluation.matrix, evaluation.evidence.prevalence
     accuracy, baseline, p = (
-        evaluation.estimate(key).value for key in ("accuracy", "no_information_rate", "p_accuracy_above_nir")
+        evaluation.quotable(key).value for key in ("accuracy", "no_information_rate", "p_accuracy_above_nir")
     )
     if accuracy is None or baseline is None:
         return "Accuracy at another prevalence needs cases of both classes."
@@ -122,7 +152,8 @@ def _against_guessing(evaluation: Evaluation) -> str:
     halves_the_errors = lead >= (1 - baseline) / 2
     if lead < 0.03 and not halves_the_errors:
         return f"{start} is barely better than {guessing}."
-    if p is not None and p >= 0.05:
+    lowest = evaluation.quotable("accuracy").low if evaluation.is_flattered else None
+    if (p is not None and p >= 0.05) or (lowest is not None and lowest <= baseline):
         return f"{start} beats {guessing}, but with so few cases that could be luck."
     return (
         f"{start} is good: far better than {guessing}." if halves_the_errors else f"{start} is better than {guessing}."

@@ -17,7 +17,7 @@ ThresholdAt = Callable[[Evaluation, float, float], float | None]
 
 def drag_threshold(store: Store, view: ChartView, threshold_at: ThresholdAt | None = None) -> None:
     """`threshold_at(evaluation, x, y)` says where a point puts it. Without one, the x axis is the threshold itself."""
-    locate = threshold_at or (lambda evaluation, x, y: _on_axis(view, x))
+    locate = threshold_at or (lambda evaluation, x, y: on_axis(view, x))
 
     def move(x: float, y: float, final: bool) -> None:
         evaluation = store.evaluation
@@ -49,6 +49,12 @@ def step_threshold(store: Store, presses: int) -> None:
     store.edit(f"{MOVE} by key", _stepped, presses, merge=True)
 
 
+def typed_threshold(store: Store, text: str) -> float:
+    """“35%” is 0.35 for a probability, but 35 for a score that is in other units already."""
+    scores = store.evaluation and store.evaluation.scores
+    return formats.parse_number(text.strip().removesuffix("%") if scores and not scores.is_probability else text)
+
+
 def _stepped(study: Study, presses: int) -> Study:
     evaluation = Evaluation(study)
     sweep, start = evaluation.sweep, evaluation.line
@@ -60,7 +66,7 @@ def _stepped(study: Study, presses: int) -> Study:
     return edits.set_threshold(study, moved, evaluation.positive)
 
 
-def _on_axis(view: ChartView, x: float) -> float:
+def on_axis(view: ChartView, x: float) -> float:
     """The roundest number within a pixel of x."""
     low, high = view.drawn.in_view()[0]
     pixel = (high - low) / max(view.drawn.view.width(), 1)
@@ -78,3 +84,9 @@ def _described(evaluation: Evaluation, threshold: float) -> str:
     if tp + fp and evaluation.study.prevalence is None:
         lines.append(f"precision {formats.percent(tp / (tp + fp))}")
     return "\n".join(lines)
+
+
+def typed_share(text: str) -> float:
+    """90 can only mean 90%."""
+    share = formats.parse_number(text)
+    return formats.parse_number(f"{text}%") if share > 1 and "%" not in text else share

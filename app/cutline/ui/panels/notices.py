@@ -43,6 +43,8 @@ class NoticeBanner(Banner):
             swap = partial(edit, "Swap actual and predicted", matrix_edits.swap_axes)
             keep = partial(edit, "Confirm the rows", lambda study: replace(study, rows_assumed=False))
             return [("Swap actual and predicted", swap), ("That is right", keep)]
+        if kind == "prevalence":
+            return [("Back to the real share", partial(edit, "Change the prevalence", edits.set_prevalence, None))]
         if kind == "reversed":
             return [("Turn the score round", partial(edit, "Turn the score round", edits.turn_score)), close]
         if kind == "positive_guess":

@@ -9,7 +9,7 @@ from cutline.study import edits
 from cutline.study.evaluation import Evaluation
 from cutline.study.summary import START_NAMES
 from cutline.ui.faults import guarded
-from cutline.ui.panels.dragging import step_threshold
+from cutline.ui.panels.dragging import step_threshold, typed_share, typed_threshold
 from cutline.ui.panels.panel import Panel
 from cutline.ui.store import Store
 from cutline.ui.widgets.basics import Choice, ElidedLabel, label, named, row, tip
@@ -32,7 +32,9 @@ class ThresholdBar(Panel):
         self.value = named(Field("", self._set_value, letters=6), "ruleValue", "The rule’s value")
         self._direction_name = ElidedLabel("Higher values mean", "muted")
         self.direction = named(Choice("", self._turn, letters=6, most_letters=14), "higherMeans", "Higher values mean")
-        parts = (self._sentence, self.field, 8, label("Rule", "muted"), self.rule, self.value, None)
+        self._lock = label("locked", "caution")
+        self._lock.setToolTip(tip("It was settled on the validation cases. Unlock it under Cut-off, Check."))
+        parts = (self._sentence, self.field, self._lock, 8, label("Rule", "muted"), self.rule, self.value, None)
         self.setLayout(row(*parts, self._direction_name, self.direction, margin=(4, 6, 4, 0)))
 
     def present(self, evaluation: Evaluation) -> None:
@@ -41,6 +43,9 @@ class ThresholdBar(Panel):
         line, cutoff = evaluation.line, evaluation.cutoff
         self._sentence.setText(f"{formats.quoted(evaluation.high_class, 20)} when score ≥")
         self.field.show_value("" if line is None else formats.exact(line))
+        is_locked = evaluation.study.holdout is not None
+        self.field.setReadOnly(is_locked)
+        self._lock.setVisible(is_locked)
         self.field.setPlaceholderText(formats.DASH)
         # With several classes a cut-off stays with the class that it was set for.
         other = (
@@ -76,10 +81,7 @@ class ThresholdBar(Panel):
         return self.store.evaluation.positive
 
     def _set_threshold(self, text: str) -> None:
-        evaluation = self.store.evaluation
-        in_percent = evaluation and evaluation.scores and not evaluation.scores.is_probability
-        # "35%" is 0.35 for a probability, but 35 for a score that is in other units already.
-        number = formats.parse_number(text.strip().removesuffix("%") if in_percent else text)
+        number = typed_threshold(self.store, text)
         self.store.edit("Set the threshold", edits.set_threshold, number, self._positive)
 
     def _set_rule(self, key: str) -> None:
@@ -100,9 +102,7 @@ class ThresholdBar(Panel):
         rule = self.store.evaluation and self.store.evaluation.cutoff.rule
         if rule:
             kind = RULES[rule.key].value_kind
-            value = formats.parse_count(text) if kind == "count" else formats.parse_number(text)
-            if kind == "share" and value > 1 and "%" not in text:  # 90 can only mean 90%
-                value = formats.parse_number(f"{text}%")
+            value = {"count": formats.parse_count, "share": typed_share, "number": formats.parse_number}[kind](text)
             self.store.edit("Change the rule", edits.set_rule, checked(Rule(rule.key, value)), self._positive)
 
     def _turn(self, _: str) -> None:

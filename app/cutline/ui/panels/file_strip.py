@@ -1,0 +1,38 @@
+"""Reading or writing a file for a tab, beside the window, with a strip that shows how it goes."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from cutline.formats import counted, quoted
+from cutline.problems import Problem
+from cutline.progress import Progress
+from cutline.ui.errand import Errand
+from cutline.ui.store import Store
+from cutline.ui.widgets.banner import Banner
+from cutline.ui.widgets.file_dialogs import ask_csv, ask_table
+
+
+class FileStrip(Banner):
+    def __init__(self, store: Store) -> None:
+        super().__init__()
+        self._reading, self._writing = Errand(self), Errand(self)
+        store.opened.connect(self._reading.cancel)  # it was meant for the study that has just been closed
+
+    def read(self, title: str, work: Callable[[Path, Progress], Any], on_done: Callable[[Any], None]) -> None:
+        if path := ask_table(self, title):
+            self._reading.start(f"Reading {quoted(path.name)}", partial(work, path), on_done, self._failed)
+
+    def write(self, title: str, suggested: str, work: Callable[[Path, Progress], int]) -> None:
+        """`work` returns how many rows it wrote."""
+        if path := ask_csv(self, title, suggested):
+            self._writing.start(
+                f"Writing {quoted(path.name)}", partial(work, path), partial(self._wrote, path), self._failed
+            )
+
+    def _wrote(self, path: Path, rows: int) -> None:
+        self.say(f"{counted(rows, 'row was', 'rows were')} written to {quoted(path.name)}.")
+
+    def _failed(self, problem: Problem) -> None:
+        self.say(str(problem), "danger")

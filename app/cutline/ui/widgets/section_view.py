@@ -1,0 +1,175 @@
+"""A Section in the window: its sentences, then its charts, then its tables, side by side where they fit."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QFrame, QLabel, QLayout, QScrollArea, QWidget
+
+from cutline.charts.section import Grid, Section
+from cutline.ui.faults import guarded
+from cutline.ui.widgets.basics import column, label, row
+from cutline.ui.widgets.chart_view import ChartView
+from cutline.ui.widgets.grid_view import GridView
+
+_GAP = 18
+_MOST_ROWS = 26  # of one table, before it scrolls by itself
+
+
+class _Block(QWidget):
+    """A table under its title and over its note."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.title, self.view, self.note = (
+            label(kind="heading"),
+            GridView("Table", _MOST_ROWS),
+            label(kind="muted", wrap=True),
+        )
+        self.title.setMinimumWidth(1)
+        self.setLayout(column(self.title, self.view, self.note, None, spacing=2))
+
+    def show_grid(self, grid: Grid, name: str) -> None:
+        if grid is not self.view.grid_model.grid:
+            self.view.show_grid(grid)
+            self.view.setAccessibleName(grid.title or name)
+            _say(self.title, grid.title)
+            _say(self.note, grid.note)
+
+    @property
+    def wanted_width(self) -> int:
+        scrolls = self.view.grid_model.rowCount() > _MOST_ROWS
+        table = self.view.sizeHint().width() + 2 + scrolls * self.view.verticalScrollBar().sizeHint().width()
+        return max(table, min(self.title.sizeHint().width(), 400) if self.title.text() else 0)
+
+    def fit(self, room: int) -> None:
+        overflow = self.view.horizontalScrollBar().sizeHint().height() if self.wanted_width > room else 0
+        self.view.setFixedHeight(self.view.sizeHint().height() + overflow)
+
+
+@guarded
+class SectionView(QScrollArea):
+    """`on_chart(index, view)` and `on_grid(index, view)` are called once for each view, when it is made."""
+
+    def __init__(
+        self,
+        on_chart: Callable[[int, ChartView], object] | None = None,
+        on_grid: Callable[[int, GridView], object] | None = None,
+    ) -> None:
+        super().__init__()
+        self._on_chart, self._on_grid = on_chart, on_grid
+        self.section: Section | None = None
+        self.charts: list[ChartView] = []
+        self._blocks: list[_Block] = []
+        self._plan: object = None
+        self.sentences, self.cautions = label(wrap=True), label(kind="caution", wrap=True)
+        for words in (self.sentences, self.cautions):
+            words.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self._rows = column(spacing=10)
+        self._page = QWidget()
+        self._page.setLayout(column(self.sentences, self.cautions, (self._rows, 1), margin=(4, 4, 4, 0), spacing=4))
+        self.setWidget(self._page)
+        self.setWidgetResizable(True)
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        for see_through in (self._page, self.viewport()):
+            see_through.setAutoFillBackground(False)
+
+    @property
+    def grids(self) -> list[GridView]:
+        return [block.view for block in self._blocks]
+
+    def show_section(self, section: Section, steady: bool = False) -> None:
+        """With `steady`, as during a drag, nothing changes its place."""
+        self.section = section
+        for words, parts in ((self.sentences, section.sentences), (self.cautions, section.cautions)):
+            if not steady:
+                words.setMinimumHeight(0)
+                words.setMaximumHeight(self.maximumHeight())
+                _say(words, " ".join(parts))
+            elif words.text():
+                words.setFixedHeight(words.height())
+                words.setText(" ".join(parts) or " ")
+        for index, chart in enumerate(section.charts):
+            if index == len(self.charts):
+                self.charts.append(ChartView(""))
+                if self._on_chart:
+                    self._on_chart(index, self.charts[index])
+            self.charts[index].setAccessibleName(chart.title or section.title)
+            self.charts[index].show_chart(chart)
+        for index, grid in enumerate(section.grids):
+            if index == len(self._blocks):
+                self._blocks.append(_Block())
+                if self._on_grid:
+                    self._on_grid(index, self._blocks[index].view)
+            self._blocks[index].show_grid(grid, section.title)
+        if not steady:
+            self._arrange()
+
+    def clear(self) -> None:
+        """Also lets go of the data behind the charts and tables."""
+        self.show_section(Section("", ""))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._arrange()
+
+    def _arrange(self) -> None:
+        if self.section is None:
+            return
+        for views, used in ((self.charts, len(self.section.charts)), (self._blocks, len(self.section.grids))):
+            while len(views) > used:
+                spare = views.pop()
+                spare.hide()
+                spare.deleteLater()
+        line = self.fontMetrics().height()
+        room = self.width() - self.verticalScrollBar().sizeHint().width() - 8
+        lines = self._lines(room, 22 * line)
+        for block in self._blocks:
+            block.fit(room)
+        for view, chart in zip(self.charts, self.section.charts, strict=True):
+            named_rows = len(chart.y.ticks or ()) * (line + 3) + 5 * line
+            view.setMinimumHeight(max(named_rows, 12 * line, round(0.45 * self.height())))
+        plan = [[(part, part.wanted_width if isinstance(part, _Block) else 0) for part in parts] for parts in lines]
+        if plan == self._plan:
+            return
+        self._plan = plan
+        _empty(self._rows)
+        for parts in plan:
+            has_chart = isinstance(parts[0][0], ChartView)
+            self._rows.addLayout(
+                row(*((part, 0 if has_chart and width else width or 1) for part, width in parts), spacing=_GAP),
+                has_chart,
+            )
+            for part, width in parts:
+                if width:
+                    part.setMinimumWidth(width if len(parts) > 1 else 0)
+                    part.setMaximumWidth(width if has_chart else self.maximumWidth())
+        if not self.charts:
+            self._rows.addStretch(1)
+
+    def _lines(self, room: int, chart_width: int) -> list[list[QWidget]]:
+        """The charts share the first line. Tables fill lines in turn, starting beside a lone chart."""
+        lines: list[list[QWidget]] = [list(self.charts)] if self.charts else []
+        left = room - chart_width if len(self.charts) == 1 else 0
+        for block in self._blocks:
+            if block.wanted_width + _GAP > left:
+                lines.append([])
+                left = room + _GAP
+            lines[-1].append(block)
+            left = 0 if lines[-1][0] in self.charts else left - block.wanted_width - _GAP
+        return lines
+
+
+def _say(words: QLabel, text: str) -> None:
+    words.setText(text)
+    words.setHidden(not text)
+
+
+def _empty(layout: QLayout) -> None:
+    """Its widgets stay, to be laid out anew."""
+    while (item := layout.takeAt(0)) is not None:
+        if (inner := item.layout()) is not None:
+            _empty(inner)
+            inner.deleteLater()
