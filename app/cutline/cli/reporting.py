@@ -19,7 +19,12 @@ if TYPE_CHECKING:
 
 def add_arguments(output: argparse._ActionsContainer) -> None:
     output.add_argument(
-        "--report", metavar="OUT", type=Path, action="append", default=[], help="also write a .pdf, .html, .docx or .xlsx"
+        "--report",
+        metavar="OUT",
+        type=Path,
+        action="append",
+        default=[],
+        help="also write a .pdf, .html, .docx or .xlsx",
     )
     output.add_argument(
         "--sections",
@@ -52,7 +57,9 @@ def write_report(study: Study, target: Path, sections: Collection[str] | None = 
     from cutline.study.evaluation import Evaluation
 
     kind, evaluation = kind_of(target), Evaluation(study)
-    document = compose(evaluation, chosen(evaluation, sections or ["usual"], kind.is_workbook), workbook=kind.is_workbook)
+    document = compose(
+        evaluation, chosen(evaluation, sections or ["usual"], kind.is_workbook), workbook=kind.is_workbook
+    )
     if not document.chapters:
         raise Problem("This data has none of the sections that were named.", "Try --sections all.")
     if kind.is_workbook:

@@ -3,6 +3,7 @@
 import csv
 import html
 import io
+import re
 from collections.abc import Sequence
 
 from PySide6.QtCore import QMimeData
@@ -10,26 +11,28 @@ from PySide6.QtGui import QGuiApplication
 
 from cutline.charts.section import Cell, cell_text
 
-_AS_TEXT = """ style='mso-number-format:"\\@"'"""  # tells Excel not to look for a formula or a date
+# These tell Excel, and LibreOffice, not to look for a formula, a number or a date.
+_AS_TEXT = """ style='mso-number-format:"\\@"' sdnum="0;0;@\""""
+_FORMULA = re.compile(r"\s*[=+@-](?![\d.,]*%?$)")
 
 
 def copy_table(rows: Sequence[Sequence[Cell]]) -> None:
+    texts = [[str(cell) if isinstance(cell, int) else cell_text(cell) for cell in row] for row in rows]
     plain = io.StringIO()
-    csv.writer(plain, "excel-tab", lineterminator="\n").writerows([_plain(cell) for cell in row] for row in rows)
-    marked = "".join("<tr>" + "".join(map(_marked, row)) + "</tr>" for row in rows)
+    csv.writer(plain, "excel-tab", lineterminator="\n").writerows(
+        map(_guarded, *pair) for pair in zip(rows, texts, strict=True)
+    )
+    marked = "".join(f"<tr>{''.join(map(_marked, *pair))}</tr>" for pair in zip(rows, texts, strict=True))
     data = QMimeData()
     data.setText(plain.getvalue())
     data.setHtml(f'<meta charset="utf-8"><table border="1" style="border-collapse:collapse">{marked}</table>')
     QGuiApplication.clipboard().setMimeData(data)
 
 
-def _plain(cell: Cell) -> str:
-    if isinstance(cell, str) and cell.startswith(("=", "+", "-", "@")) and not cell[1:].isdigit():
-        return f"'{cell}"
-    return str(cell) if isinstance(cell, int) else cell_text(cell)
+def _guarded(cell: Cell, text: str) -> str:
+    """Plain text has no other way to say that it is not a formula."""
+    return f"'{text}" if isinstance(cell, str) and _FORMULA.match(text) else text
 
 
-def _marked(cell: Cell) -> str:
-    if isinstance(cell, str):
-        return f"<td{_AS_TEXT}>{html.escape(cell)}</td>"
-    return f'<td align="right">{html.escape(_plain(cell))}</td>'
+def _marked(cell: Cell, text: str) -> str:
+    return f"<td{_AS_TEXT if isinstance(cell, str) else ' align=right'}>{html.escape(text)}</td>"

@@ -1,17 +1,28 @@
-"""A chart in the window, with dragging, a read-out, zoom and reset."""
+"""A chart in the window, with dragging, a read-out, zoom and reset, and a menu to copy or save it."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, QSize, Qt, Signal
-from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QResizeEvent, QWheelEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtGui import (
+    QContextMenuEvent,
+    QFocusEvent,
+    QKeyEvent,
+    QKeySequence,
+    QMouseEvent,
+    QPainter,
+    QResizeEvent,
+    QWheelEvent,
+)
+from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
-from cutline.charts.chart import Chart
+from cutline.charts.chart import Chart, Line
 from cutline.drawing.scene import ChartScene, new_plot
 from cutline.ui.faults import guarded
 from cutline.ui.theme import theme
-from cutline.ui.widgets.basics import label, link
+from cutline.ui.widgets.basics import label, link, tip
+from cutline.ui.widgets.picture_menu import add_picture_actions, copy_picture
 
 Key = Qt.Key
 _ARROWS = {
@@ -48,6 +59,7 @@ class ChartView(pg.PlotWidget):
         self._readout = label(kind="readout")
         self._readout.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self._reset = link("Reset zoom", self.drawn.reset_zoom)
+        self._export: QToolButton | None = None
         for overlay in (self._readout, self._reset):
             overlay.setParent(self)
             overlay.hide()
@@ -67,6 +79,31 @@ class ChartView(pg.PlotWidget):
         if draggable != self.draggable:
             self.draggable = draggable
             self.viewport().unsetCursor()
+
+    def as_seen(self) -> Chart | None:
+        """The chart, cut down to the part that is in view."""
+        chart = self.drawn.chart
+        if chart is None or not self.drawn.is_zoomed:
+            return chart
+        across, up = self.drawn.in_view()
+
+        def refined(line: Line) -> Line:
+            x, y = line.zoomed(across, up) if line.zoomed else (line.x, line.y)
+            return replace(line, x=x, y=y)
+
+        layers = tuple(refined(layer) if isinstance(layer, Line) else layer for layer in chart.layers)
+        return replace(chart, x=replace(chart.x, range=across), y=replace(chart.y, range=up), layers=layers)
+
+    def picture_menu(self) -> QMenu:
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        if (chart := self.as_seen()) is not None:
+            add_picture_actions(menu, self, chart, with_shortcut=True)
+        return menu
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        by_keyboard = event.reason() == QContextMenuEvent.Reason.Keyboard
+        self.picture_menu().popup(self.mapToGlobal(self.rect().center()) if by_keyboard else event.globalPos())
 
     def sizeHint(self) -> QSize:
         return QSize(360, 260)
@@ -112,6 +149,8 @@ class ChartView(pg.PlotWidget):
         key = event.key()
         if key in _ARROWS and self.draggable:
             self.stepped.emit(_ARROWS[Key(key)])
+        elif event.matches(QKeySequence.StandardKey.Copy) and (chart := self.as_seen()) is not None:
+            copy_picture(self, chart)
         elif key in _ZOOM_KEYS:
             self._zoom(_ZOOM_KEYS[Key(key)], None)
         elif key in (Key.Key_0, Key.Key_Escape) and self.drawn.is_zoomed:
@@ -122,17 +161,38 @@ class ChartView(pg.PlotWidget):
     def focusInEvent(self, event: QFocusEvent) -> None:
         if event.reason() in (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason):
             self.setBackground(theme().look.tint("accent", 0.07))
+            self._offer_export(True)
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
         self.setBackground(theme().look.colour("paper"))
+        self._offer_export(self.underMouse())
+
+    def enterEvent(self, event: QEvent) -> None:
+        self._offer_export(True)
 
     def leaveEvent(self, event: QEvent) -> None:
         self._readout.hide()
+        self._offer_export(False)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         if "_reset" in self.__dict__:  # pyqtgraph resizes while it is still being built
-            self._place_reset()
+            self._place_buttons()
+
+    def _offer_export(self, offered: bool) -> None:
+        """The menu has a button while the pointer or the keyboard is on the plot, so that it can be found."""
+        if offered and self._export is None:
+            self._export = link("Copy or save ▾", self._open_from_button)
+            self._export.setToolTip(tip("This plot as a picture. Right-click or the Menu key also opens this."))
+            self._export.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+            self._export.setParent(self)
+        if self._export is not None:
+            self._export.setVisible(offered and self.drawn.chart is not None and not self.drawn.chart.empty)
+            self._place_buttons()
+
+    def _open_from_button(self) -> None:
+        assert self._export is not None
+        self.picture_menu().popup(self._export.mapToGlobal(self._export.rect().bottomLeft()))
 
     def _point(self, position: QPointF) -> tuple[float, float]:
         area, (x, y) = self.drawn.view.sceneBoundingRect(), self.drawn.view.viewRange()
@@ -160,11 +220,15 @@ class ChartView(pg.PlotWidget):
         self.drawn.view.scaleBy(x=factor, y=factor if self._zoom_y else 1, center=centre)
 
     def _range_changed(self) -> None:
-        self._place_reset()
+        self._place_buttons()
         self._reset.setVisible(self.drawn.is_zoomed)
         self.zoomed.emit()
 
-    def _place_reset(self) -> None:
+    def _place_buttons(self) -> None:
+        if self._export is not None:
+            self._export.setStyleSheet(f"QToolButton:!hover {{ background: {theme().look.colour('paper').name()} }}")
+            self._export.adjustSize()
+            self._export.move(self.width() - self._export.width(), 0)
         self._reset.adjustSize()
         self._reset.move(self.width() - self._reset.width(), self.height() - self._reset.height())
 

@@ -9,6 +9,7 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QFrame, QHeaderView, QTableView
 
 from cutline.charts.section import Cell, Figure, Grid, cell_text
+from cutline.report.tables import intervals_apart
 from cutline.ui.clipboard import copy_table
 from cutline.ui.faults import guarded
 from cutline.ui.theme import theme
@@ -99,6 +100,7 @@ class GridView(QTableView):
         copy = action(self, "Copy table", self.copy, QKeySequence.StandardKey.Copy)
         copy.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
         self.addAction(copy)
+        self.horizontalHeader().setToolTip(tip("To copy this table for Excel or Word, right-click it or press Ctrl+C."))
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         theme().changed.connect(self._fit)
 
@@ -111,7 +113,8 @@ class GridView(QTableView):
         rows = range(len(grid.rows))
         if chosen.count() and chosen.first().height() > 1:
             rows = rows[chosen.first().top() : chosen.first().bottom() + 1]
-        lines: list[Sequence[Cell]] = [grid.headers, *(grid.rows[row] for row in rows[:MOST_COPIED])]
+        headers, body = intervals_apart(grid.headers, [grid.rows[row] for row in rows[:MOST_COPIED]])
+        lines: list[Sequence[Cell]] = [headers, *body]
         if len(rows) > MOST_COPIED:
             lines.append([f"Only the first {cell_text(MOST_COPIED)} of {cell_text(len(rows))} rows were copied."])
         copy_table(lines)

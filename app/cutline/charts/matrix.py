@@ -1,0 +1,75 @@
+"""The confusion matrix as a figure: what each tile says, and how deep its colour is."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cutline import formats
+from cutline.charts.chart import Colour
+from cutline.charts.distribution import OUTCOME_NAMES
+from cutline.stats.matrix import Matrix
+
+_BASES = {"actual": "the actual class", "predicted": "the predicted class", "all": "all cases"}
+
+
+class Tile(NamedTuple):
+    cases: str
+    share: str  # empty where there is nothing to take a share of
+    names: tuple[str, ...]  # with two classes, the outcome's plain and formal name
+    colour: Colour
+    strength: float  # pale enough for dark text
+    is_right: bool
+
+
+@dataclass(frozen=True, eq=False)
+class MatrixFigure:
+    matrix: Matrix
+    positive: str
+    title: str = "Confusion matrix"
+    transposed: bool = False  # predicted classes in rows
+    share_of: str = "actual"  # or "predicted", or "all"
+
+    @property
+    def size(self) -> int:
+        return len(self.matrix.classes)
+
+    @property
+    def axes(self) -> tuple[str, str]:
+        """What the rows are, and what the columns."""
+        return ("Predicted", "Actual") if self.transposed else ("Actual", "Predicted")
+
+    @property
+    def basis(self) -> str:
+        return _BASES[self.share_of]
+
+    @cached_property
+    def counts(self) -> NDArray[np.int64]:
+        return self.matrix.counts.T if self.transposed else self.matrix.counts
+
+    def shares(self, rows: NDArray[np.intp] | int, columns: NDArray[np.intp] | int) -> NDArray[np.float64]:
+        """NaN where there is nothing to take a share of."""
+        actual, predicted = (columns, rows) if self.transposed else (rows, columns)
+        wholes = {
+            "actual": self.matrix.actual_totals[actual],
+            "predicted": self.matrix.predicted_totals[predicted],
+            "all": self.matrix.total,
+        }
+        with np.errstate(invalid="ignore"):
+            return np.asarray(self.counts[rows, columns] / np.asarray(wholes[self.share_of], dtype=np.float64))
+
+    def tile(self, row: int, column: int) -> Tile:
+        cases, share, is_right = int(self.counts[row, column]), float(self.shares(row, column)), row == column
+        colour, strength = "tp" if is_right else "fn", 0.07 + 0.4 * (share if cases else 0) ** 0.7
+        names: tuple[str, ...] = ()
+        if self.size == 2:
+            called = self.matrix.classes[row if self.transposed else column] == self.positive
+            colour = ("t" if is_right else "f") + ("p" if called else "n")
+            plain, formal = OUTCOME_NAMES[colour]
+            names = plain, formal.partition(",")[0]
+        elif not cases:
+            colour, strength = "faint", 0.22
+        shown = "" if np.isnan(share) or not (cases or names) else formats.percent(share, 0)
+        return Tile(formats.count(cases), shown, names, colour, strength, is_right)

@@ -1,0 +1,94 @@
+"""A chart or the matrix on white, as a sharp PNG or a vector PDF. Painting needs the main thread."""
+
+from dataclasses import replace
+
+import pyqtgraph as pg
+import shiboken6
+from PySide6.QtCore import QBuffer, QEvent, QLineF, QRectF, Qt
+from PySide6.QtGui import QBrush, QImage, QPainter, QPainterPath, QPen
+from PySide6.QtWidgets import QApplication, QGraphicsItem, QGraphicsPathItem
+
+from cutline.charts.chart import Chart
+from cutline.drawing.matrix import paint_matrix
+from cutline.drawing.paper import PAPER, Pdf, font
+from cutline.drawing.scene import ChartScene, new_plot
+from cutline.report.document import DOTS_PER_INCH, Picture
+
+_HATCH_GAP = 5  # dots
+
+
+def image_of(picture: Picture, scale: float) -> QImage:
+    """`scale` pixels to the dot. The image knows its size on paper."""
+    image = QImage(round(picture.width * scale), round(picture.height * scale), QImage.Format.Format_RGB32)
+    image.fill(PAPER.colour("paper"))
+    with QPainter(image) as painter:
+        painter.scale(scale, scale)
+        paint_picture(painter, picture)
+    per_metre = round(scale * DOTS_PER_INCH / 0.0254)  # set only now, since it would rescale the axes
+    image.setDotsPerMeterX(per_metre)
+    image.setDotsPerMeterY(per_metre)
+    return image
+
+
+def png_of(image: QImage) -> bytes:
+    """Safe in any thread."""
+    buffer = QBuffer()
+    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+    image.save(buffer, "PNG")  # type: ignore[call-overload]
+    return bytes(buffer.data().data())
+
+
+def pdf_of(picture: Picture) -> bytes:
+    pdf = Pdf(picture.content.title, picture.width, picture.height)
+    with pdf.painting() as painter:
+        painter.fillRect(QRectF(-1, -1, picture.width + 2, picture.height + 2), PAPER.colour("paper"))
+        paint_picture(painter, picture)
+    return pdf.content()
+
+
+def paint_picture(painter: QPainter, picture: Picture) -> None:
+    """With its top left corner at the painter's origin."""
+    area = QRectF(0, 0, picture.width, picture.height)
+    painter.save()
+    painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.TextAntialiasing)
+    if isinstance(picture.content, Chart):
+        _paint_chart(painter, picture.content, area, picture.text)
+    else:
+        paint_matrix(painter, picture.content, area, picture.text)
+    painter.restore()
+
+
+def _paint_chart(painter: QPainter, chart: Chart, area: QRectF, text: int) -> None:
+    look = replace(PAPER, line_scale=PAPER.line_scale * text / 11, device_scale=painter.deviceTransform().m11())
+    view = pg.GraphicsView(background=None)
+    try:
+        plot = new_plot()
+        view.addItem(plot)
+        plot.setGeometry(area)
+        scene = ChartScene(plot, look, font(text))
+        scene.show(chart)
+        for _ in range(2):  # the title's lines follow from the width, and the plot's height from them
+            QApplication.sendPostedEvents(plot, QEvent.Type.LayoutRequest)
+            plot.layout.activate()
+        for item in view.scene().items():
+            _hatch_with_lines(item)
+        view.scene().prepareForPaint()
+        view.scene().render(painter, area, area)
+    finally:
+        # At once, and here: Python's collector could do it in any thread.
+        view.close()
+        shiboken6.delete(view)
+
+
+def _hatch_with_lines(item: QGraphicsItem) -> None:
+    """Qt's hatching is a pattern of pixels, which stays tiny in an enlarged image and looks coarse in a PDF."""
+    if not isinstance(item, QGraphicsPathItem) or item.brush().style() != Qt.BrushStyle.BDiagPattern:
+        return
+    box, strokes = item.path().boundingRect(), QPainterPath()
+    for step in range(int((box.width() + box.height()) / _HATCH_GAP) + 1):
+        line = QLineF(0, 0, -box.height(), box.height()).translated(box.left() + step * _HATCH_GAP, box.top())
+        strokes.moveTo(line.p1())
+        strokes.lineTo(line.p2())
+    QGraphicsPathItem(strokes, item).setPen(QPen(item.brush().color(), 0.9))
+    item.setBrush(QBrush())
+    item.setFlag(QGraphicsItem.GraphicsItemFlag.ItemClipsChildrenToShape)

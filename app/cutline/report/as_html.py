@@ -1,0 +1,32 @@
+"""A document as one web page that loads nothing from anywhere."""
+
+import base64
+
+import jinja2
+
+from cutline.assets import resource
+from cutline.report.document import FONTS, GUTTER, TEXT_WIDTH, TYPES, Artwork, Document
+from cutline.report.tables import CELL_PADDING, SHORT_TABLE
+
+
+def write(document: Document, artwork: Artwork) -> bytes:
+    templates = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(resource("templates")),
+        autoescape=jinja2.select_autoescape(["html"]),
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    page = templates.get_template("report.html").render(
+        document=document,
+        kind_of=lambda block: type(block).__name__,
+        png=lambda picture: base64.b64encode(artwork.pngs[picture]).decode(),
+        colour=artwork.colour,
+        fonts=FONTS,
+        types=TYPES,
+        text_width=TEXT_WIDTH,
+        gutter=GUTTER,
+        padding=CELL_PADDING,
+        short_table=SHORT_TABLE,
+    )
+    return page.encode(errors="replace")

@@ -1,0 +1,140 @@
+"""A report as plain values. PDF, HTML, Word and Excel are all written from this one description.
+
+Lengths are in dots of 1/96 inch, as in CSS.
+"""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from cutline.charts.chart import Chart, Colour
+from cutline.charts.matrix import MatrixFigure
+from cutline.charts.section import Grid
+
+DOTS_PER_INCH = 96
+TEXT_WIDTH = 640
+GUTTER = 16  # between two pictures
+FONTS = ("Arial", "Helvetica", "Liberation Sans", "Nimbus Sans", "Noto Sans")  # what journals ask for, or the like
+
+Align = Literal["left", "right", "center"]
+Voice = Literal["lead", "body", "bullet", "warning", "subheading", "note"]
+
+
+class Type(NamedTuple):
+    size: int
+    bold: bool = False
+    colour: Colour = "ink"
+    before: int = 0  # the space above
+    leading: float = 1.4
+
+
+TYPES = {
+    "title": Type(27, True, leading=1.2),
+    "subtitle": Type(13, colour="muted", before=5),
+    "heading": Type(18, True, "accent", 26, 1.25),
+    "subheading": Type(14, True, before=16),
+    "lead": Type(16, before=7),
+    "body": Type(13, before=7, leading=1.45),
+    "bullet": Type(13, before=5, leading=1.45),
+    "warning": Type(13, before=10),
+    "caption": Type(12, True, before=14),
+    "note": Type(11, colour="muted", before=5),
+    "cell": Type(12, leading=1.25),
+    "aside": Type(10, colour="muted", leading=1.25),
+    "tile": Type(15, leading=1.25),
+    "tile_aside": Type(11, leading=1.25),
+    "number": Type(23, True, leading=1.25),
+}
+
+
+class Paragraph(NamedTuple):
+    text: str
+    voice: Voice = "body"
+
+
+class KeyFigure(NamedTuple):
+    name: str
+    value: str
+    aside: str
+
+
+class KeyFigures(NamedTuple):
+    figures: tuple[KeyFigure, ...]
+
+
+class Entry(NamedTuple):
+    """A table's cell as it is printed."""
+
+    text: str
+    aside: str = ""  # in small letters below
+    strong: bool = False
+    muted: bool = False
+    tint: tuple[Colour, float] | None = None
+
+
+class Slab(NamedTuple):
+    """As many columns of a table as fit across the page."""
+
+    headers: tuple[str, ...]  # may be empty
+    rows: tuple[tuple[Entry, ...], ...]
+    widths: tuple[float, ...]
+    aligns: tuple[Align, ...]
+
+
+class Table(NamedTuple):
+    grid: Grid  # the real numbers
+    slabs: tuple[Slab, ...]  # none if it is too wide for paper
+    caption: str = ""
+    note: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Picture:
+    content: Chart | MatrixFigure
+    width: int
+    height: int
+    text: int = 11  # the size of its letters
+    caption: str = ""
+    note: str = ""
+
+
+class Pictures(NamedTuple):
+    """Side by side."""
+
+    pictures: tuple[Picture, ...]
+
+
+Block = Paragraph | KeyFigures | Table | Pictures
+
+
+class Chapter(NamedTuple):
+    key: str
+    title: str
+    blocks: tuple[Block, ...]
+
+    def introduces(self, at: int) -> bool:
+        """Whether this block is part of a short opening, which stays on one page with the table or figure after it."""
+        if not isinstance(block := self.blocks[at], Paragraph):
+            return False
+        leads_on = any(not isinstance(each, Paragraph) for each in self.blocks[at : at + 4])
+        return leads_on and (at == 0 or block.voice == "subheading" or self.introduces(at - 1))
+
+
+@dataclass(frozen=True, eq=False)
+class Document:
+    title: str
+    subtitle: str
+    warnings: tuple[str, ...]  # what no choice of chapters may hide
+    chapters: tuple[Chapter, ...]
+
+    def pictures(self) -> Iterator[Picture]:
+        blocks = (block for chapter in self.chapters for block in chapter.blocks)
+        return (picture for block in blocks if isinstance(block, Pictures) for picture in block.pictures)
+
+
+class Artwork(NamedTuple):
+    """What `drawing` supplies to the writers that have no Qt."""
+
+    pngs: Mapping[Picture, bytes]
+    colour: Callable[[Colour, float], str]  # "#rrggbb" for a role, thinned with white to this strength
+    page: tuple[float, float]

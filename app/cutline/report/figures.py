@@ -1,0 +1,38 @@
+"""How large each figure is on the page, and which stand side by side."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from cutline.charts.chart import Chart, Text
+from cutline.charts.matrix import MatrixFigure
+from cutline.report.document import GUTTER, TEXT_WIDTH, Picture, Pictures
+
+_HALF = (TEXT_WIDTH - GUTTER) // 2
+_LONG_LEGEND = 6
+
+
+def sized(content: Chart | MatrixFigure, caption: str, note: str = "") -> Picture:
+    """Its titles move into the caption."""
+    if isinstance(content, MatrixFigure):
+        height = min(TEXT_WIDTH, 200 + 26 * content.size)
+        return Picture(replace(content, title=""), TEXT_WIDTH, height, caption=caption, note=note)
+    width, height, text = _HALF, 290, 11
+    if any(isinstance(layer, Text) and layer.boxed for layer in content.layers):  # a tree
+        width, height, text = TEXT_WIDTH, 110 + round(60 * (content.y.range[1] - content.y.range[0])), 10
+    elif content.y.ticks:  # named rows
+        width, height = TEXT_WIDTH, min(max(90 + 24 * len(content.y.ticks), 170), 620)
+    elif sum(bool(getattr(layer, "label", "")) for layer in (*content.layers, *content.marks)) > _LONG_LEGEND:
+        width, height = 470, 380
+    bare = replace(content, title="", subtitle="")
+    return Picture(bare, width, height, text, caption, note)
+
+
+def in_rows(pictures: Iterable[Picture]) -> Iterator[Pictures]:
+    """Small ones go in pairs, and one that is left over is widened."""
+    waiting = list(pictures)
+    while waiting:
+        first = waiting.pop(0)
+        if first.width == _HALF and waiting and waiting[0].width == _HALF:
+            yield Pictures((first, waiting.pop(0)))
+        else:
+            yield Pictures((replace(first, width=470, height=270) if first.width == _HALF else first,))

@@ -1,0 +1,43 @@
+"""The kinds of file that a report can be."""
+
+import importlib
+from pathlib import Path
+from typing import NamedTuple
+
+from cutline import formats
+from cutline.problems import Problem
+from cutline.report.document import Artwork, Document
+
+
+class Kind(NamedTuple):
+    suffix: str
+    name: str
+    purpose: str
+
+    @property
+    def is_workbook(self) -> bool:
+        return self.suffix == ".xlsx"
+
+    def write(self, document: Document, *artwork: Artwork) -> bytes:
+        """For all but PDF, which `drawing` paints. A workbook takes no artwork."""
+        content: bytes = importlib.import_module(f"cutline.report.as_{self.suffix[1:]}").write(document, *artwork)
+        return content
+
+
+KINDS = {
+    kind.suffix: kind
+    for kind in (
+        Kind(".pdf", "PDF", "To print or send. It looks the same everywhere."),
+        Kind(".docx", "Word", "To edit, or to take into a paper."),
+        Kind(".html", "Web page", "One file that any browser opens, offline."),
+        Kind(".xlsx", "Excel", "The tables as real numbers, a sheet for each section."),
+    )
+}
+
+
+def kind_of(target: Path) -> Kind:
+    kind = KINDS.get(target.suffix.lower())
+    if kind is None:
+        advice = f"End its name in one of {', '.join(KINDS)}."
+        raise Problem(f"{formats.quoted(target.name)} does not say what kind of report to write.", advice)
+    return kind
