@@ -63,7 +63,7 @@ def run(arguments: argparse.Namespace) -> Outcome:
     from cutline.study.validation import exports, running
     from cutline.study.validation.columns import Ambiguous
     from cutline.study.validation.predictions import study_of
-    from cutline.study.validation.preparing import duration, prepare
+    from cutline.study.validation.preparing import duration, predictors_in, prepare
     from cutline.study.validation.request import Request, with_by
     from cutline.study.validation.sections import sections
     from cutline.study.validation.survey import Survey
@@ -98,6 +98,10 @@ def run(arguments: argparse.Namespace) -> Outcome:
     except Ambiguous as problem:
         raise Problem(problem.what, "Add --dates day-first or --dates month-first.") from None
     prepared.check_run()
+    for target in filter(None, (arguments.predictions, arguments.export_folds, arguments.apply and arguments.apply[1])):
+        exports.check_writable(target, table, request.test_table, to_score)
+    if to_score is not None:
+        predictors_in(to_score, prepared.setup.features)
     if prepared.seconds > _WORTH_ANNOUNCING and sys.stderr.isatty():
         print(f"This will take {duration(prepared.seconds)}. Ctrl+C stops it.", file=sys.stderr)
     if arguments.export_folds:

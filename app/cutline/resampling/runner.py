@@ -79,7 +79,7 @@ class _Run:
         self.guessed: dict[tuple[Any, int], float] = {}
         self.spent: Counter[tuple[Any, int]] = Counter()
         self.left: Counter[tuple[Any, int]] = Counter()
-        self.started = self.reported = time.perf_counter()
+        self.started = self.report_at = time.perf_counter()
         self.share = 0.0
 
     def outcome(self) -> Outcome:
@@ -143,9 +143,10 @@ class _Run:
                     self.results[function, model][index] = result
                     self.spent[function, model] += seconds
                     self.left[function, model] -= 1
-                if self.watch and time.perf_counter() - self.reported > _REPORT_EVERY:
+                if self.watch and (now := time.perf_counter()) > self.report_at:
                     self.watch(self._status(doing))
-                    self.reported = time.perf_counter()
+                    # Thousands of splits take a while to sum up, which must not crowd out the fitting.
+                    self.report_at = now + max(_REPORT_EVERY, 10 * (time.perf_counter() - now))
 
     def _status(self, doing: str) -> Status:
         def each(kind: tuple[Any, int]) -> float:

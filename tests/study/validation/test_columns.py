@@ -59,6 +59,12 @@ def test_mixed_and_unreadable_dates_are_named():
     assert ready.case_count == 299 and "“soon”" in " ".join(ready.notes)
 
 
+def test_numbered_periods_order_the_rows_only_where_they_plainly_do():
+    assert advice(week=ROWS // 10).time == "week"
+    assert advice(order_date=45_000 + RANDOM.integers(90, size=300)).time == "order_date"
+    assert advice(month=ROWS % 12, years_employed=ROWS // 10).time is None
+
+
 def test_a_birth_date_predicts_and_does_not_order():
     setup = prepared({**plain(), "Geburtsdatum": np.datetime64("1980-01-01") + RANDOM.integers(4000, size=300)}).setup
     assert setup.design.scheme == "kfold" and "Geburtsdatum" in setup.features

@@ -51,6 +51,18 @@ def test_every_random_scheme_keeps_people_together(scheme):
     assert auc(validated(people(600, 3), grid("knn", k=[1, 3]), scheme=scheme, test_share=0).winner) == CHANCE
 
 
+def test_copied_rows_stay_together():
+    found = validated({name: np.tile(values, 3) for name, values in plain(strength=0).items()}, grid("knn", k=1))
+    assert auc(found.winner) == CHANCE and "600 rows are exact copies" in " ".join(found.notes)
+
+
+def test_rows_that_match_by_chance_are_not_taken_for_copies():
+    columns = plain(2000)
+    columns |= {"x": (3 * columns["x"]).round(), "z": (3 * columns["z"]).round()}
+    for sick in (columns["sick"], columns["x"] > columns["z"]):
+        assert prepared({**columns, "sick": sick}).job.cases.layout.group is None
+
+
 def test_a_bootstraps_copies_do_not_leak_into_its_inner_search():
     job = prepared(plain(), scheme="bootstrap").job
     for train, test in job.inner_sides(job.sides(job.splits[0])[0]):

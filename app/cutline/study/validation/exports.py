@@ -1,12 +1,14 @@
 """Folds, predictions and scored files as CSV."""
 
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
 
-from cutline import formats
+from cutline import files, formats
 from cutline.intake.table import Column, Table
 from cutline.problems import Problem
+from cutline.progress import Cancelled
 from cutline.resampling.schemes import SCHEMES
 from cutline.study.table_file import write_table
 from cutline.study.validation.predictions import dataset_of, joined, score_columns
@@ -15,6 +17,12 @@ from cutline.study.validation.result import Validation, paths_of
 from cutline.study.validation.running import Scored
 
 _MOST_CELLS = 200_000_000
+
+
+def check_writable(target: Path, *tables: Table | None) -> None:
+    """Before a run, so that a slip in a name does not cost the wait."""
+    with suppress(Cancelled), files.writing(target, paths_of(*tables)):
+        raise Cancelled
 
 
 def write_folds(prepared: Prepared, target: Path) -> None:

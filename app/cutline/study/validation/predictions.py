@@ -41,7 +41,9 @@ def dataset_of(validation: Validation, with_table: bool = True) -> Dataset:
         others = [column for column in origin.columns if column.name != setup.target]
         columns = joined(columns, [replace(column, values=column.values[rows]) for column in others])
     source = Source(f"{origin.sources[0].name}, cross-validated")
-    notes = (wording.why_honest(setup, outcome.source, len(rows)), *_which_part(validation))
+    notes: tuple[str, ...] = (wording.why_honest(setup, outcome.source, len(rows)), *_which_part(validation))
+    if any(model.grid.key == "svm" for model in outcome.models):
+        notes += (wording.UNCALIBRATED,)
     choices = Choices("truth", scores=tuple(name for each in roles for name in each.scores), positive=setup.positive)
     return Dataset(
         Table(tuple(columns), (source,)),

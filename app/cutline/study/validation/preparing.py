@@ -1,6 +1,6 @@
 """From a table and a request to a Job, with everything that can go wrong explained before anything is fitted."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -14,12 +14,12 @@ from cutline.intake.codes import Codes, recode
 from cutline.intake.table import Column, Table
 from cutline.problems import Problem
 from cutline.resampling import coding
-from cutline.resampling.cases import Cases, Feature, Layout, Rows
+from cutline.resampling.cases import Cases, Layout, Rows
 from cutline.resampling.job import Job
 from cutline.resampling.learners import ModelGrid
 from cutline.resampling.outcome import Plan
 from cutline.stats.metrics import METRICS
-from cutline.study.validation import columns
+from cutline.study.validation import columns, copies
 from cutline.study.validation.dates import read_dates
 from cutline.study.validation.request import USUAL_MODELS, Request, Splitting, splitting
 from cutline.study.validation.result import Setup
@@ -113,6 +113,10 @@ def prepare(survey: Survey, request: Request) -> Prepared:
         for each in profiles
     )
     cases, case_rows = Cases(own, layout, classes, classes.index(positive or classes[0])), rows
+    if not (split.group or split.time or split.fold) and (labels := copies.copy_groups(cases)) is not None:
+        cases = replace(cases, layout=replace(layout, group=labels))
+        repeats = formats.counted(len(labels) - labels.max() - 1, "row is an exact copy", "rows are exact copies")
+        notes.append(f"{repeats} of others. Copies are kept on the same side of every split.")
     if (other := request.test_table) is not None:
         outside, truth = _test_truth(other, target.name, classes, notes)
         cases = extended(cases, profiles, rows, other, outside, truth, notes)
@@ -146,14 +150,7 @@ def extended(
 ) -> Cases:
     """The cases, which are `rows` of the profiles, followed by the `used` rows of another file."""
     file, features = other.sources[0].name, []
-    if absent := [each.name for each in profiles if _like(other, each.name) is None]:
-        raise Problem(
-            f"{formats.quoted(file)} has no column {formats.listed(absent)}.",
-            "It needs every predictor, under the same name.",
-        )
-    for each in profiles:
-        column = _like(other, each.name)
-        assert column is not None
+    for each, column in zip(profiles, predictors_in(other, [each.name for each in profiles]), strict=True):
         feature, said = columns.appended(each, rows, replace(column, values=column.values[used]), file)
         features.append(feature)
         notes += said
@@ -165,6 +162,16 @@ def extended(
 
     layout = Layout(np.concatenate([old.truth, truth]), padded(old.group), padded(old.time), padded(old.fold))
     return replace(cases, features=tuple(features), layout=layout, outside=len(used))
+
+
+def predictors_in(other: Table, names: Sequence[str]) -> list[Column]:
+    found = [_like(other, name) for name in names]
+    if absent := [name for name, column in zip(names, found, strict=True) if column is None]:
+        raise Problem(
+            f"{formats.quoted(other.sources[0].name)} has no column {formats.listed(absent)}.",
+            "It needs every predictor, under the same name.",
+        )
+    return list(filter(None, found))
 
 
 def _with_outside_groups(cases: Cases, own: Column, rows: Rows, other: Table, used: Rows) -> Cases:
@@ -358,14 +365,5 @@ def _cautions(survey: Survey, setup: Setup, job: Job) -> Iterator[str]:
     if job.cases.outside and group is not None and np.isin(group[test], group[job.parts[0]]).any():
         name = formats.quoted(setup.group or "")
         yield f"The test file shares values of {name} with the table, so its figures are too optimistic for new ones."
-    if job.cases.outside and (shared := _shared_rows(job.cases.features, job.cases.outside)):
+    if job.cases.outside and (shared := copies.outside_copies(job.cases)):
         yield f"{formats.counted(shared, 'test row is', 'test rows are')} also in the table, which flatters the models."
-
-
-def _shared_rows(features: tuple[Feature, ...], outside: int) -> int:
-    """How many outside rows repeat one of the table's, where the table's own rows seldom repeat each other."""
-    weights = np.random.default_rng(0).random(len(features))
-    marks = sum(np.nan_to_num(each.values, nan=-np.pi) * weight for each, weight in zip(features, weights, strict=True))
-    own, theirs = np.split(marks, [-outside])
-    shared = int(np.isin(theirs, own).sum())
-    return shared if shared / outside > 0.05 + 4 * (1 - len(np.unique(own)) / len(own)) else 0

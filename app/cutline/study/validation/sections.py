@@ -166,7 +166,7 @@ def final_model(validation: Validation, index: int) -> Section:
     rows: list[list[Cell]] = [[each.name, Figure(each.estimate, metric.style)] for each in found.importances]
     note = "Measured on held-out cases. Predictors that overlap cover for each other, and so look less important."
     if model.grid.key == "svm":
-        note += " This model’s scores rank the cases, but are not calibrated probabilities."
+        note += f" {wording.UNCALIBRATED}"
     return replace(
         section,
         grids=(Grid("Permutation importance", ("Predictor", f"{metric.name} lost"), rows, note),),

@@ -36,6 +36,10 @@ _PLACES = re.compile(
     r"|schule|standort|land|hopital|ecole|pays|centro|escuela|pais|ospedale|gruppe|groupe|grupo)(id|nr|no|code)?"
 )
 _NUMBERING = re.compile(r"id|no|nr|num|number|nummer|numero|code|name|key|ref|de|du")
+_PERIODS = re.compile(
+    r"day|week|month|quarter|year|period|wave|tag|woche|monat|jahr|jour|semaine|mois|annee|dia|mes|ano"
+)
+_DATED = re.compile(r"date|datetime|timestamp|.*datum|fecha")
 _BIRTH = re.compile(r".*(birth|geb|naiss|nacim|nascim|nascita|urodz|fodsel).*|dob|born|bday")
 
 
@@ -152,7 +156,7 @@ class Survey:
                 reasons[each.name] = _GIVES_AWAY
             elif each.date_problem:
                 reasons[each.name] = "its dates could be day-first or month-first"
-            if each.kind == DATE and each.distinct >= 6 and each.missing_share < 0.1 and not _is_birth(each):
+            if each.distinct >= 6 and each.missing_share < 0.1 and _tells_when(each):
                 times.append(each.name)
         return Advice(reasons, max(groups)[2] if groups else None, next(iter(times), None), fold)
 
@@ -215,8 +219,16 @@ def _names_people(name: str) -> bool:
     return _is_named(name, _PEOPLE) or vocabulary.words(name) == ("id",)
 
 
-def _is_birth(own: Profile) -> bool:
-    return own.span > 40 * 365 or any(_BIRTH.fullmatch(word) for word in vocabulary.words(own.name))
+def _tells_when(own: Profile) -> bool:
+    """Whether it says when each case happened: a date, though not of birth, or periods that the file is sorted by."""
+    words = vocabulary.words(own.name)
+    if own.kind == CATEGORY or any(map(_BIRTH.fullmatch, words)):
+        return False
+    if own.kind == DATE:
+        return own.span < 40 * 365
+    if any(map(_DATED.fullmatch, words[-1:])) and np.nanmin(own.feature.values) > 10_000:  # a spreadsheet's day number
+        return True
+    return _is_named(own.name, _PERIODS) and bool((np.diff(own.feature.values) >= 0).all())
 
 
 def _are_numbered(levels: tuple[str, ...]) -> bool:

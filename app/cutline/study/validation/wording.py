@@ -9,6 +9,7 @@ from cutline.resampling.outcome import ModelOutcome
 from cutline.stats.metrics import METRICS
 from cutline.study.validation.result import Setup, Validation
 
+UNCALIBRATED = "A support vector machine’s scores rank the cases, but are not calibrated probabilities."
 _PEOPLE = ("Brier", "Matthews", "Youden")
 
 
