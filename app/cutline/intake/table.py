@@ -59,6 +59,7 @@ class Source:
     checksum: str = ""  # SHA-256 of the file
     options: ReadOptions = field(default_factory=ReadOptions)  # as really used
     sheets: tuple[str, ...] = ()
+    given: ReadOptions = field(default_factory=ReadOptions)  # those of the options that the user set
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 
 from cutline.assets import resource
 
-_WORD = re.compile(r"(?:(?<![^\W_])-)?\d+(?:\.\d+)?|[^\W\d_]+|[<>]=?|[≤≥+]")
+_WORD = re.compile(r"\d+(?:st|nd|rd|th)\b|(?:(?<![^\W_])-)?\d+(?:\.\d+)?|[^\W\d_]+|[<>]=?|[≤≥+]")
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _UNACCENTED = str.maketrans({"ł": "l", "ø": "o", "ı": "i", "đ": "d", "−": "-"})
 _LONGEST_NAME = 300

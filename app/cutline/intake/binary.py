@@ -1,0 +1,72 @@
+"""Parquet, SPSS and Stata files."""
+
+import io
+from typing import Any
+
+import numpy as np
+
+from cutline import formats
+from cutline.intake import limits
+from cutline.intake.columns import ColumnBuilder, cell_text, finish_columns
+from cutline.intake.stored import Stored, blamed_on_damage
+from cutline.intake.table import ReadOptions, Table
+from cutline.problems import Problem
+from cutline.progress import Progress
+
+_STEP = 50_000
+
+
+def read_parquet(stored: Stored, progress: Progress) -> Table:
+    from arro3 import io as arrow_io
+
+    from cutline.intake import arrow
+
+    with blamed_on_damage(stored.name, "Parquet file"), stored.open() as file:
+        reader = arrow_io.read_parquet(file, batch_size=_STEP)
+        names = [name if not name.startswith("__index_level") else "" for name in reader.schema.names]
+        builders, length = [ColumnBuilder() for _ in names], 0
+        for batch in reader:
+            length += batch.num_rows
+            limits.check_shape(stored.name, length, len(names))
+            for builder, array in zip(builders, batch.columns, strict=True):
+                progress(None, "Reading the rows")
+                arrow.add_array(builder, array)
+    return _table(stored, names, builders, ())
+
+
+def read_labelled(stored: Stored, program: str, progress: Progress) -> Table:
+    """An SPSS or Stata file. Codes are shown by their value labels."""
+    import pyreadstat
+
+    def read(**how: Any) -> Any:
+        with stored.open() as file:
+            reader = pyreadstat.read_sav if program == "SPSS" else pyreadstat.read_dta
+            return reader(io.BytesIO(file.read()), output_format="dict", **how)
+
+    with blamed_on_damage(stored.name, f"{program} file"):
+        about = read(metadataonly=True)[1]
+        limits.check_shape(stored.name, about.number_rows or 0, about.number_columns)
+        progress(None, "Reading the rows")
+        data, about = read()
+    builders, labelled = [], []
+    for name, values in data.items():
+        builder, labels = ColumnBuilder(), about.variable_value_labels.get(name, {})
+        cells = values.tolist() if isinstance(values, np.ndarray) else list(values)
+        distinct = {cell for cell in cells if cell_text(cell)} if labels else set()
+        # A measurement may have labels for a few special codes only.
+        is_labelled = bool(labels) and 2 * len(distinct & labels.keys()) >= len(distinct)
+        labelled += [name] * is_labelled
+        for start in range(0, len(cells), _STEP):
+            progress(len(builders) / len(data), "Reading the rows")
+            piece = cells[start : start + _STEP]
+            builder.add_cells([labels.get(cell, cell) for cell in piece] if is_labelled else piece)
+        builders.append(builder)
+    notes = [f"Codes are shown by their value labels in {formats.listed(labelled)}."] * bool(labelled)
+    return _table(stored, list(data), builders, tuple(notes))
+
+
+def _table(stored: Stored, names: list[str], builders: list[ColumnBuilder], notes: tuple[str, ...]) -> Table:
+    table = Table(finish_columns(names, builders)[0], (stored.source(ReadOptions()),), notes)
+    if not len(table):
+        raise Problem(f"{formats.quoted(stored.name)} has no rows.", "Save it again with one row for each case.")
+    return table

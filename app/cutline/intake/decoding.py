@@ -1,0 +1,78 @@
+"""Bytes as text, and plain words for files that are no text."""
+
+import codecs
+from collections.abc import Iterator
+
+import chardet
+
+from cutline import formats
+from cutline.intake import limits
+from cutline.intake.stored import KINDS_READ, Stored
+from cutline.problems import Problem
+
+_BLOCK = 1 << 18
+_KINDS = {"image": "a picture", "audio": "a sound file", "video": "a video", "application/pdf": "a PDF document"}
+
+
+def find_encoding(stored: Stored, given: str | None) -> str:
+    if stored.path is None:
+        return "utf-8"
+    if given:
+        try:
+            "".encode(given)
+        except LookupError:
+            raise Problem(f"{formats.quoted(given)} is not an encoding.", "Choose one such as UTF-8.") from None
+        return codecs.lookup(given).name
+    found = chardet.detect(stored.sample, max_bytes=len(stored.sample), encoding_era=chardet.EncodingEra.MODERN_WEB)
+    if not found["encoding"]:
+        media = found.get("mime_type") or ""
+        kind = _KINDS.get(media) or _KINDS.get(media.partition("/")[0])
+        what = f"is {kind}, not a table" if kind else "is not a table of a kind that Cutline reads"
+        raise Problem(f"{formats.quoted(stored.name)} {what}.", KINDS_READ)
+    name = codecs.lookup(found["encoding"]).name
+    return "utf-8" if name in ("ascii", "utf-8-sig") else name
+
+
+def whole_text(stored: Stored, encoding: str) -> str:
+    with stored.open() as file:
+        return file.read().decode(encoding, errors="replace").removeprefix("\ufeff")
+
+
+def line_blocks(stored: Stored, encoding: str) -> Iterator[tuple[bytes, float]]:
+    """The text as UTF-8, in blocks that end between rows, each with the share of the file read so far."""
+    decoder = None if encoding == "utf-8" else codecs.getincrementaldecoder(encoding)(errors="replace")
+    rest, done = b"", 0
+    with stored.open() as file:
+        while data := file.read(_BLOCK):
+            try:
+                text = decoder.decode(data).encode(errors="replace") if decoder else data
+            except UnicodeError:  # UTF-16 without its mark
+                raise Problem(f"{formats.quoted(stored.name)} is not {encoding}.", "Choose another encoding.") from None
+            rest += text if done else text.removeprefix(codecs.BOM_UTF8)
+            done += len(data)
+            if done < stored.size and (end := _end_of_rows(rest)):
+                yield rest[:end], done / stored.size
+                rest = rest[end:]
+            if len(rest) > limits.MOST_LINE_BYTES:
+                raise Problem(
+                    f"{formats.quoted(stored.name)} has a line of more than "
+                    f"{formats.count(limits.MOST_LINE_BYTES)} characters, so it is not a table.",
+                    KINDS_READ,
+                )
+    if rest:
+        yield rest, 1.0
+
+
+def _end_of_rows(data: bytes) -> int:
+    """After the last line end that is not inside quotes."""
+    mark = b"\n" if b"\n" in data else b"\r"
+    last = end = data.rfind(mark, 0, len(data) - 1) + 1
+    if b'"' not in data:
+        return last
+    quotes = data.count(b'"', 0, end)
+    for _ in range(1000):
+        if quotes % 2 == 0 or not end:
+            return end or last
+        earlier = data.rfind(mark, 0, end - 1) + 1
+        quotes, end = quotes - data.count(b'"', earlier, end), earlier
+    return last

@@ -1,0 +1,223 @@
+"""What a sample of rows shows about each column, and how columns relate. Roles are guessed from this alone."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cutline import formats
+from cutline.intake import numbers, vocabulary
+from cutline.intake.classes import Labels, class_key, coded_positive, is_missing_word
+from cutline.intake.columns import Floats, numbers_of
+from cutline.intake.table import Column, Table
+from cutline.problems import Problem
+from cutline.stats.matrix import MOST_CLASSES
+
+Keys = NDArray[np.object_]  # each sampled row's class key; "" where missing
+
+SCORE_WORDS = ("probability", "score", "confidence")
+_SAMPLE_ROWS = 5_000
+
+
+def find_column(table: Table, given: str) -> Column:
+    """The column that the user means by a name, or by a number counted from 1."""
+    names = table.names
+    loosely = [name for name in names if name.casefold() == " ".join(given.split()).casefold()]
+    if given in names or loosely:
+        return table.column(given if given in names else loosely[0])
+    if given.isdecimal() and 0 < int(given) <= len(names):
+        return table.columns[int(given) - 1]
+    raise Problem(f"There is no column {formats.quoted(given)}.", f"The columns are {formats.listed(names, 15)}.")
+
+
+class Profile:
+    """One column, as far as the sample shows it."""
+
+    def __init__(self, column: Column, place: int, sample: NDArray[np.integer], renames: dict[str, str]) -> None:
+        self.column, self.place, self.name = column, place, column.name
+        self._sample, self._renames = sample, renames
+
+    def says(self, *kinds: str) -> bool:
+        return self.column.named and vocabulary.mentions(self.name, *kinds)
+
+    @property
+    def words(self) -> tuple[str, ...]:
+        return vocabulary.words(self.name) if self.column.named else ()
+
+    @cached_property
+    def values(self) -> NDArray[np.generic]:
+        return self.column.values[self._sample]
+
+    @cached_property
+    def present(self) -> NDArray[np.bool_]:
+        return ~np.isnan(self.values) if self.column.levels is None else self.column.values[self._sample] >= 0
+
+    @cached_property
+    def distinct(self) -> int:
+        return len(np.unique(self.values[self.present]))
+
+    @cached_property
+    def numbers(self) -> Floats | None:
+        levels = self.column.levels
+        if levels is None:
+            return self.column.values[self._sample] if self.distinct else None
+        if self.says(*SCORE_WORDS) and 2 * sum(map(numbers.is_number, levels[:100])) > len(levels[:100]):
+            return numbers_of(self.column).values[self._sample]
+        return None
+
+    @cached_property
+    def span(self) -> tuple[float, float]:
+        if self.numbers is None or np.isnan(self.numbers).all():
+            return np.nan, np.nan
+        return float(np.nanmin(self.numbers)), float(np.nanmax(self.numbers))
+
+    @cached_property
+    def has_fractions(self) -> bool:
+        return self.numbers is not None and bool((self.numbers % 1 > 0).any())
+
+    @property
+    def is_share(self) -> bool:
+        """Numbers from 0 to 1, and not only those two."""
+        return self.has_fractions and self.span[0] >= 0 and self.span[1] <= 1
+
+    @cached_property
+    def is_serial(self) -> bool:
+        """Row numbers, in any order and with gaps if the column has no name."""
+        if self.has_fractions or self.distinct < max(4, len(self.values)):
+            return False
+        return not self.column.named or self.span[1] - self.span[0] + 1 == len(self.column.values)
+
+    @property
+    def is_id(self) -> bool:
+        return (
+            self.says("id") and not self.has_fractions and not self.says(*SCORE_WORDS, "truth", "outcome", "predicted")
+        )
+
+    @property
+    def is_bookkeeping(self) -> bool:
+        if self.is_id or (self.is_serial and (self.place == 0 or not self.says(*SCORE_WORDS, "truth", "predicted"))):
+            return True
+        return self.says("fold", "by_product", "score_class") and not self.says("truth", "probability", "predicted")
+
+    @cached_property
+    def labels(self) -> Labels | None:
+        """The sampled rows as labels, or None if the column holds measurements or names."""
+        levels = self.column.levels
+        if not self.distinct or self.distinct > MOST_CLASSES or (self.has_fractions and self.distinct > 10):
+            return None
+        if levels is not None and len(levels) > 4 * MOST_CLASSES:
+            return None
+        try:
+            return Labels.of(replace(self.column, values=self.values))
+        except Problem:
+            return None
+
+    @cached_property
+    def keys(self) -> Keys:
+        if self.labels is None:
+            return np.full(len(self.values), "", dtype=object)
+        lookup = [self._renames.get(key, key) for key in self.labels.keys]
+        return np.array([*lookup, ""], dtype=object)[self.labels.codes]
+
+    @cached_property
+    def classes(self) -> list[str]:
+        """The keys that occur, without words such as NA unless there is little else."""
+        found = sorted(set(self.keys.tolist()) - {""})
+        sure = [key for key in found if not is_missing_word(key)]
+        return sure if len(sure) >= 2 else found
+
+
+class Evidence:
+    def __init__(self, table: Table, rows: NDArray[np.integer] | None, renames: Sequence[tuple[str, str]] = ()) -> None:
+        """`rows` are those that passed the filter, or None for all."""
+        self.table, self.rows = table, rows
+        self.size = len(table) if rows is None else len(rows)
+        self.renames = {class_key(old): class_key(new) for old, new in renames}
+        most = max(500, min(_SAMPLE_ROWS, 2_000_000 // len(table.columns)))
+        # Spread out, since files are often sorted or cycle through their classes.
+        sample = np.arange(self.size) if self.size <= most else _drawn(self.size, most)
+        sample = sample if rows is None else rows[sample]
+        self.profiles = [Profile(column, place, sample, self.renames) for place, column in enumerate(table.columns)]
+        self._labels: dict[str, Labels] = {}
+
+    def profile(self, given: str) -> Profile:
+        return self.profiles[self.table.columns.index(find_column(self.table, given))]
+
+    def whole(self, column: Column) -> Column:
+        """All the rows that passed the filter."""
+        return column if self.rows is None else replace(column, values=column.values[self.rows])
+
+    def whole_labels(self, profile: Profile) -> Labels:
+        if profile.name not in self._labels:
+            self._labels[profile.name] = Labels.of(self.whole(profile.column))
+        return self._labels[profile.name]
+
+
+def translation(predicted: Profile, truth: Profile) -> dict[str, str]:
+    """How labels in another coding match the truth's: 1 and 0 for yes and no, M and B for malignant and benign."""
+    own, theirs = predicted.classes, truth.classes
+    if not own or set(own) & set(theirs) - {"1"} or set(own) <= set(theirs):
+        return {}
+    pair = own if len(own) == 2 else ["0", "1"] if set(own) <= {"0", "1"} else []
+    if (yes := coded_positive(pair)) and (their_yes := coded_positive(theirs)):
+        their_no = next(key for key in theirs if key != their_yes)
+        return {key: their_yes if key == yes else their_no for key in pair}
+    matches = {
+        key: [other for other in theirs if other.startswith(key) or key.startswith(other)]
+        for key in own[:20]
+        if key.isalpha()
+    }
+    if len(matches) == len(own) and all(len(found) == 1 for found in matches.values()):
+        mapping = {key: found[0] for key, found in matches.items()}
+        return mapping if len(set(mapping.values())) == len(own) else {}
+    return {}
+
+
+def keys_like(predicted: Profile, truth: Profile) -> Keys:
+    mapping = translation(predicted, truth)
+    return np.array([mapping.get(key, key) for key in predicted.keys], dtype=object) if mapping else predicted.keys
+
+
+def overlap(predicted: Profile, truth: Profile) -> float:
+    """The share of the predicted labels that are classes of the truth."""
+    if predicted.labels is None or (predicted.has_fractions and not truth.has_fractions):
+        return 0.0
+    known = set(truth.keys.tolist())
+    keys = [key for key in keys_like(predicted, truth).tolist() if key and (key in known or not is_missing_word(key))]
+    share = sum(key in known for key in keys) / max(1, len(keys))
+    # A truth of one class leaves room for the other among the predictions.
+    return 1.0 if share and len(truth.classes) == 1 and len(predicted.classes) == 2 else share
+
+
+def kappa(first: Keys, second: Keys) -> float:
+    both = (first != "") & (second != "")
+    if not both.any():
+        return 0.0
+    places: dict[str, int] = {}
+    one, other = (np.array([places.setdefault(key, len(places)) for key in keys[both]]) for keys in (first, second))
+    chance = np.bincount(one, minlength=len(places)) @ np.bincount(other, minlength=len(places)) / len(one) ** 2
+    return float((np.mean(one == other) - chance) / (1 - chance)) if chance < 1 else 0.0
+
+
+def leaning(scores: Floats | None, keys: Keys, key: str) -> float:
+    """From 1 if this class's rows all score higher than the others, to -1 if all lower; 0 if there is no telling."""
+    if scores is None:
+        return 0.0
+    known = ~np.isnan(scores) & (keys != "")
+    own, others = scores[known & (keys == key)], np.sort(scores[known & (keys != key)])
+    if not len(own) or not len(others):
+        return 0.0
+    below = np.searchsorted(others, own, "left").sum() + np.searchsorted(others, own, "right").sum()
+    return float(below / (len(own) * len(others)) - 1)
+
+
+def is_cut_from(labels: Profile, score: Profile) -> bool:
+    """Whether two labels are a threshold on the score."""
+    return len(labels.classes) == 2 and abs(leaning(score.numbers, labels.keys, labels.classes[0])) > 0.99
+
+
+def _drawn(size: int, most: int) -> NDArray[np.integer]:
+    """Evenly spread without a period, by steps of the golden ratio."""
+    return np.unique((np.arange(most) * 0.6180339887498949 % 1 * size).astype(np.int64))

@@ -1,0 +1,161 @@
+"""The doors into intake: files or pasted text in, a Dataset or a matrix out."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from cutline import formats
+from cutline.intake import structure
+from cutline.intake.cases import CaseBuilder, TooManyToList
+from cutline.intake.dataset import Choices, Dataset, ReadMatrix, Roles, Unclear
+from cutline.intake.evidence import Evidence, Profile
+from cutline.intake.joining import join
+from cutline.intake.matrix_text import find_matrix, read_matrix
+from cutline.intake.outputs import OutputFinder
+from cutline.intake.reading import AS_FOUND, Document, opened, read_table
+from cutline.intake.stored import stored_text
+from cutline.intake.table import ReadOptions, Source, Table
+from cutline.intake.truth import guess_truth
+from cutline.problems import Problem
+from cutline.progress import Progress, unwatched
+
+GUESSES = Choices()
+
+
+def open_files(
+    paths: Sequence[Path], choices: Choices = GUESSES, options: ReadOptions = AS_FOUND, progress: Progress = unwatched
+) -> Dataset | ReadMatrix:
+    """One file, or two joined by id. Weak evidence raises Unclear."""
+    if len(paths) == 2:
+        return _joined([read_table(path, options, progress) for path in paths], choices, progress)
+    if len(paths) != 1:
+        raise Problem(
+            f"Cutline cannot open {formats.counted(len(paths), 'file')} together.",
+            "Open one file, or two if the truth is in one and the predictions in the other.",
+        )
+    with opened(paths[0], options, progress) as document:
+        return _open(document, choices, progress)
+
+
+def open_text(text: str, choices: Choices = GUESSES, options: ReadOptions = AS_FOUND) -> Dataset | ReadMatrix:
+    return _open(Document(stored_text(text), options, unwatched), choices, unwatched)
+
+
+def open_matrix(path: Path, choices: Choices = GUESSES, options: ReadOptions = AS_FOUND) -> ReadMatrix:
+    with opened(path, options, unwatched) as document:
+        for labelled_only in (True, False):
+            for page in document.pages:
+                if matrix := _matrix_on(document, page, choices, labelled_only):
+                    return matrix
+    raise Problem(
+        f"No confusion matrix was found in {formats.quoted(path.name)}.",
+        "A matrix is a square block of counts. For a table with one row for each case, use “cutline evaluate”.",
+    )
+
+
+def interpret(table: Table, choices: Choices, progress: Progress = unwatched) -> Dataset:
+    """Guesses what `choices` leaves open, and builds the predictions."""
+    progress(None, "Working out the columns")
+    rows, notes = structure.filtered_rows(table, choices.where)
+    evidence = Evidence(table, rows, choices.renames)
+    truth, said = (_given_truth(evidence, choices.truth), ()) if choices.truth else guess_truth(evidence, choices)
+    count = structure.guess_count(evidence, truth, choices)
+    progress(None, "Working out the columns")
+    finder = OutputFinder(evidence, truth, choices, [count] if count else [])
+    outputs = finder.find()
+    used = [truth, *(profile for output in outputs for profile in output.columns), *filter(None, [count])]
+    fold = structure.guess_fold(evidence, used)
+    case = structure.guess_id(evidence, choices, [*used, fold])
+    if not count:
+        notes += structure.check_repeats(evidence, choices, truth, fold, used)
+    progress(None, "Counting the cases")
+    predictions, models = CaseBuilder(evidence, choices, truth, outputs, count).build()
+    every_note = tuple(dict.fromkeys([*table.notes, *notes, *said, *finder.notes, *predictions.notes]))
+    roles = Roles(truth.name, models, *(profile.name if profile else None for profile in (count, case, fold)))
+    return Dataset(table, choices, roles, replace(predictions, notes=every_note))
+
+
+def reload(dataset: Dataset, progress: Progress = unwatched) -> Dataset:
+    """The same files as they are now, with the same choices, truth and positive class."""
+    tables = [read_table(_path_of(source), _lasting_options(source), progress) for source in dataset.table.sources]
+    choices, predictions = dataset.choices, dataset.predictions
+    pinned = replace(choices, truth=dataset.roles.truth, positive=choices.positive or predictions.positive)
+    fresh = _joined(tables, pinned, progress) if len(tables) == 2 else interpret(tables[0], pinned, progress)
+    return replace(fresh, predictions=replace(fresh.predictions, positive_is_guess=predictions.positive_is_guess))
+
+
+def _path_of(source: Source) -> Path:
+    if source.path is None:
+        raise Problem(f"{formats.quoted(source.name)} did not come from a file.", "Paste the rows again.")
+    return source.path
+
+
+def _lasting_options(source: Source) -> ReadOptions:
+    """What the user set, and the sheet. What was worked out is worked out again, as the file may be saved anew."""
+    return replace(source.given, sheet=source.options.sheet)
+
+
+def _given_truth(evidence: Evidence, name: str) -> Profile:
+    """Where both joined files have a column of this name, the one that holds classes."""
+    twins = [profile for profile in evidence.profiles if profile.name.startswith(f"{name} (") and profile.labels]
+    if len(evidence.table.sources) == 2 and twins and name not in evidence.table.names:
+        return min(twins, key=lambda profile: profile.says("predicted") + profile.has_fractions)
+    truth = evidence.profile(name)
+    if not evidence.whole_labels(truth).counted():
+        raise Problem(f"The column {formats.quoted(truth.name)} is empty.", "Choose the column with the true classes.")
+    return truth
+
+
+def _joined(tables: Sequence[Table], choices: Choices, progress: Progress) -> Dataset:
+    progress(None, "Matching the rows")
+    table, key = join(tables[0], tables[1], choices.id)
+    return interpret(table, replace(choices, id=key), progress)
+
+
+def _open(document: Document, choices: Choices, progress: Progress) -> Dataset | ReadMatrix:
+    """The first page with predictions; failing that, with a matrix; failing that, the likeliest page's problem."""
+    wants_table = any((choices.truth, choices.predicted, choices.scores, choices.count, choices.where))
+    matrices: list[ReadMatrix] = []
+    failures: dict[str | None, Problem] = {}
+    for page in document.pages:
+        try:
+            if not wants_table and (matrix := _matrix_on(document, page, choices, labelled_only=True)):
+                matrices.append(matrix)
+                continue
+            table = document.table(page)
+            dataset = interpret(table, choices, progress)
+        except TooManyToList as counted:
+            return read_matrix(counted.matrix, choices, table.sources[0])
+        except Problem as problem:
+            failures[page] = problem
+            continue
+        if 20 * document.size(page) < document.size(document.largest_page) and len(table) < 20:
+            continue  # a legend or a summary beside the real data
+        return _with_sheet_note(dataset, page, document.pages)
+    if matrices:
+        return matrices[0]
+    for page in failures if not wants_table else ():
+        if document.size(page) * 20 >= document.size(document.largest_page):
+            try:
+                if matrix := _matrix_on(document, page, choices, labelled_only=False):
+                    return matrix
+            except Problem:
+                continue  # numbers that are no counts
+    unclear = [page for page, problem in failures.items() if isinstance(problem, Unclear)]
+    raise failures[max(unclear or failures, key=document.size)]
+
+
+def _matrix_on(document: Document, page: str | None, choices: Choices, labelled_only: bool) -> ReadMatrix | None:
+    text = document.matrix_text(page)
+    return find_matrix(text, choices, document.source(page), labelled_only) if text else None
+
+
+def _with_sheet_note(dataset: Dataset, page: str | None, pages: Sequence[str | None]) -> Dataset:
+    others = [other for other in pages if other and other != page]
+    if not page or not others:
+        return dataset
+    note = f"The sheet {formats.quoted(page)} was read; the workbook also has {formats.listed(others)}."
+    table = replace(dataset.table, notes=(note, *dataset.table.notes))
+    return replace(
+        dataset, table=table, predictions=replace(dataset.predictions, notes=(note, *dataset.predictions.notes))
+    )

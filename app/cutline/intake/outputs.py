@@ -1,0 +1,314 @@
+"""Which columns are models' output, given the truth, and which of them belong together."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from cutline import formats
+from cutline.intake import vocabulary
+from cutline.intake.class_scores import ClassNames, ClassScores, named_groups, nameless_groups
+from cutline.intake.classes import coded_positive
+from cutline.intake.dataset import Choices, Unclear
+from cutline.intake.evidence import SCORE_WORDS, Evidence, Profile, is_cut_from, kappa, keys_like, leaning, overlap
+from cutline.problems import Problem
+
+Scores = Profile | ClassScores
+
+_MOST_MODELS = 50
+
+
+@dataclass(frozen=True)
+class Output:
+    """One model's columns."""
+
+    predicted: Profile | None = None
+    score: Profile | None = None
+    class_scores: ClassScores | None = None
+    is_confidence: bool = False  # `score` is the confidence in the predicted class
+    points_to: str | None = None  # the class that high values of `score` mean, where the file shows it
+    named_for: str | None = None  # the same, where its name shows it
+
+    @property
+    def columns(self) -> list[Profile]:
+        scores = self.class_scores.columns if self.class_scores else (self.score,)
+        return [profile for profile in (self.predicted, *scores) if profile]
+
+
+class OutputFinder:
+    def __init__(self, evidence: Evidence, truth: Profile, choices: Choices, used: Sequence[Profile] = ()) -> None:
+        self._evidence, self._truth, self._choices = evidence, truth, choices
+        self._given_labels = [evidence.profile(choices.predicted)] if choices.predicted else []
+        self._given_scores = list(dict.fromkeys(map(evidence.profile, choices.scores or ())))
+        for profile in (*self._given_labels, *self._given_scores):
+            if profile is truth or (profile in self._given_labels and profile in self._given_scores):
+                raise Problem(
+                    f"{formats.quoted(profile.name)} cannot have two roles.", "Choose another column for one."
+                )
+        taken = (truth, *used, *self._given_labels, *self._given_scores)
+        self._free = [profile for profile in evidence.profiles if profile not in taken and not profile.is_bookkeeping]
+        self._alike = [profile for profile in self._free if self._shares_classes(profile)]
+        plain = self._given_labels or [profile for profile in self._alike if profile.says("predicted")]
+        self._names = ClassNames(evidence, [truth, *plain[:3]])
+        self.notes: list[str] = []
+
+    def find(self) -> list[Output]:
+        choices = self._choices
+        guessed = self._guess_scores() if choices.scores is None or choices.predicted is None else []
+        scores = guessed if choices.scores is None else self._grouped(self._given_scores, is_given=True)
+        labels = self._given_labels if choices.predicted is not None else self._guess_labels([*guessed, *scores])
+        if choices.scores is None and not scores:
+            scores = self._unnamed_scores(labels)
+        outputs = self._paired(labels, scores, has_other_scores=bool(choices.scores and guessed))
+        if choices.scores:
+            outputs = [output for output in outputs if output.score or output.class_scores or choices.predicted]
+        elif choices.predicted:
+            outputs = [output for output in outputs if output.predicted]
+        else:
+            outputs.sort(key=lambda output: min(profile.place for profile in output.columns))
+        outputs = [usable for output in outputs[:_MOST_MODELS] if (usable := self._directed(output))]
+        if outputs:
+            return outputs
+        # Labels in another coding: matching them up is left to the user.
+        strangers = [profile for profile in self._free if profile.says("predicted") and profile.labels]
+        if strangers and choices.predicted is None and not strangers[0].has_fractions:
+            return [Output(strangers[0])]
+        raise self._nothing_found()
+
+    # ---- Predicted labels
+
+    def _shares_classes(self, profile: Profile) -> bool:
+        if profile.labels is None or (profile.says(*SCORE_WORDS) and not profile.says("predicted", "outcome")):
+            return False
+        if not profile.says("predicted"):
+            return overlap(profile, self._truth) >= 0.9 and profile.distinct > 1
+        is_rating = profile.numbers is not None and profile.distinct > 2 * len(self._truth.classes)
+        return overlap(profile, self._truth) >= 0.4 and not is_rating
+
+    def _is_recoded(self, profile: Profile) -> bool:
+        """Predicted labels as numbers, where the truth has names."""
+        is_few = not profile.has_fractions and profile.distinct <= len(self._truth.classes)
+        return is_few and profile.says("predicted") and not profile.says(*SCORE_WORDS)
+
+    def _guess_labels(self, scores: Sequence[Scores]) -> list[Profile]:
+        truth = self._truth
+        named = [profile for profile in self._alike if profile.says("predicted")]
+        others = [profile for profile in self._alike if profile not in named and not profile.says("truth")]
+        sure = []
+        for profile in others[:_MOST_MODELS]:
+            is_copy = np.array_equal(profile.keys, truth.keys)
+            is_repeat = any(np.array_equal(profile.keys, other.keys) for other in named)
+            if profile.says("model") or (not is_copy and not is_repeat and self._follows_a_score(profile, scores)):
+                sure.append(profile)
+        if named or sure or (scores and coded_positive(truth.classes)):
+            # Beside models known by name, others are taken only in a table of nothing else.
+            is_plain = not named and not scores and len(others) == len(self._free)
+            return sorted(named + (others if is_plain else sure), key=lambda profile: profile.place)
+        if scores:
+            return [profile for profile in others if 0.2 < kappa(keys_like(profile, truth), truth.keys) < 1][:1]
+        is_generic = coded_positive(truth.classes) or truth.numbers is not None
+        if is_generic and others and len(others) < len(self._free) - 1 and not truth.says("truth"):
+            raise self._unclear("predictions", self._free, replace(self._choices, predicted=others[0].name))
+        return others
+
+    def _follows_a_score(self, labels: Profile, scores: Sequence[Scores]) -> bool:
+        return len(labels.values) >= 10 and any(self._fit(labels, score) >= 1 for score in scores)
+
+    # ---- Scores
+
+    def _grouped(self, columns: Sequence[Profile], is_given: bool = False) -> list[Scores]:
+        """The columns, with those that form one model's class scores put together."""
+        numeric = [profile for profile in columns if profile.numbers is not None]
+        groups = named_groups(numeric, self._names, self._truth.classes)
+        rest = [profile for profile in numeric if not any(profile in group.columns for group in groups)]
+        groups += nameless_groups(rest, self._names, self._truth, [*self._given_labels, *self._alike[:5]])
+        if not is_given:  # one-hot copies of the truth, and logits beside probabilities
+            groups = [group for group in groups if self._is_informative(group, groups)] + [
+                replace(group, keys=()) for group in groups if not self._is_informative(group, groups)
+            ]
+        home = {profile: group for group in groups for profile in group.columns}
+        found = dict.fromkeys(home.get(profile, profile) for profile in columns)
+        return [score for score in found if isinstance(score, Profile) or score.keys]
+
+    def _is_informative(self, group: ClassScores, groups: Sequence[ClassScores]) -> bool:
+        if not any(profile.has_fractions or profile.span[1] > 1 for profile in group.columns):
+            return group.agreement(self._truth.keys) < 1 or vocabulary.mentions(" ".join(group.stem), *SCORE_WORDS)
+        return any(profile.is_share for profile in group.columns) or not any(
+            profile.is_share for other in groups for profile in other.columns
+        )
+
+    def _guess_scores(self) -> list[Scores]:
+        """Scores that their names or their sums give away."""
+        numeric = [profile for profile in self._free if profile.numbers is not None]
+        numeric = [profile for profile in numeric if profile not in self._alike or not profile.says("predicted")]
+        found = self._grouped(numeric)
+        groups = [score for score in found if isinstance(score, ClassScores)]
+        lone = [score for score in found if isinstance(score, Profile) and score not in self._alike]
+        lone = [profile for profile in lone if not self._is_recoded(profile)]
+        named = [profile for profile in lone if self._is_named_score(profile)]
+        shares = [profile for profile in named if profile.is_share]
+        if groups or shares:  # then 'credit score' is an input, and 'logit' a step on the way
+            named = [profile for profile in named if profile.is_share or _is_only_called_score(profile)]
+        if shares and not groups and all(profile.is_share or profile in self._alike for profile in self._free):
+            named += [profile for profile in lone if profile not in named and profile.says("model")]
+        known = [profile for group in groups for profile in group.columns[:3]]
+        kept = []
+        for profile in named[:_MOST_MODELS]:
+            originals = known + ([] if profile.is_share else shares)
+            is_scarce = 2 * profile.present.sum() < max(other.present.sum() for other in named)
+            if not is_scarce and not _repeats(profile, originals, groups):
+                kept.append(profile)
+        return [*groups, *kept]
+
+    def _is_named_score(self, profile: Profile) -> bool:
+        if profile.says("truth") and not profile.says(*SCORE_WORDS):
+            return False
+        if profile.says("probability", "confidence", "predicted") or _is_only_called_score(profile):
+            return True
+        if profile.is_share:
+            names_class = self._names.named_by(profile, self._truth.classes) is not None
+            return names_class or profile.says("score", "model") or "p" in profile.words
+        return profile.says("score") or (profile.says("model") and profile.distinct > 2)
+
+    def _unnamed_scores(self, labels: Sequence[Profile]) -> list[Scores]:
+        free = [profile for profile in self._free if profile not in labels]
+        numeric = [profile for profile in free if profile.numbers is not None and profile not in self._alike]
+        numeric = [profile for profile in numeric if not self._is_recoded(profile)]
+        if labels:
+            is_small = len(self._truth.values) < 20
+            fitting = [one for one in numeric if any(self._fit(label, one) >= 1 for label in labels[:10])]
+            return [one for one in fitting if one.is_share or not is_small][: len(labels)]
+        if len(self._truth.classes) > 2 or not numeric:
+            return []
+        shares = [profile for profile in numeric if profile.is_share]
+        if len(numeric) == 1 or len(shares) == len(numeric):
+            return list(numeric)
+        strength = {one: abs(leaning(one.numbers, self._truth.keys, self._truth.classes[0])) for one in numeric[:200]}
+        best = max(strength, key=strength.__getitem__)
+        if shares == [best] and strength[best] > 0.3:
+            self.notes.append(f"{formats.quoted(best.name)} was taken as the score: it alone runs from 0 to 1.")
+            return [best]
+        raise self._unclear("score", numeric, replace(self._choices, scores=(best.name,)))
+
+    # ---- Pairs
+
+    def _fit(self, labels: Profile, score: Scores) -> float:
+        """1 or more if the labels follow from the score, with a little extra for names that match."""
+        if isinstance(score, ClassScores):
+            keys, stem = keys_like(labels, self._truth), score.stem
+            follows = score.agreement(keys) > 0.98 or (len(score.keys) == 2 and is_cut_from(labels, score.columns[0]))
+        else:
+            stem = score.words
+            follows = is_cut_from(labels, score) or (self._is_named_score(score) and self._is_confidence(labels, score))
+        own = {word for word in labels.words if not vocabulary.is_word(word, "predicted", "outcome")}
+        return follows + 0.9 * len(own & set(stem)) / max(1, len(own))
+
+    def _paired(self, labels: Sequence[Profile], scores: Sequence[Scores], has_other_scores: bool) -> list[Output]:
+        fits = {(label, score): self._fit(label, score) for label in labels for score in scores}
+        partner: dict[Scores, Profile] = {}
+        for (label, score), fit in sorted(fits.items(), key=lambda item: -item[1]):
+            is_only_pair = len(fits) == 1 and (not has_other_scores or self._given_labels)
+            is_wanted = bool(self._given_labels and self._given_scores)
+            if (fit > 0.6 or is_only_pair or is_wanted) and score not in partner and label not in partner.values():
+                partner[score] = label
+        return [
+            Output(partner.get(score), score)
+            if isinstance(score, Profile)
+            else Output(partner.get(score), class_scores=score)
+            for score in scores
+        ] + [Output(label) for label in labels if label not in partner.values()]
+
+    def _is_confidence(self, labels: Profile, score: Profile) -> bool:
+        """Never under a half, and no threshold on it gives the labels."""
+        low, high = score.span
+        half = (
+            0.5 if high <= 1 else 50 if high <= 100 and score.says("confidence", "probability", "percent") else np.inf
+        )
+        if not low >= half or len(labels.classes) > 2 or self._names.named_by(score, self._truth.classes):
+            return False
+        return len(labels.values) < 12 or not is_cut_from(labels, score)
+
+    def _directed(self, output: Output) -> Output | None:
+        """With what its lone score points to; without that score if it cannot be used."""
+        score, labels, classes = output.score, output.predicted, self._truth.classes
+        if score is None:
+            return output
+        named = self._names.named_by(score, classes) or self._declared_class()
+        if len(classes) > 2:
+            if named or self._choices.higher_means or (self._choices.positive and not labels):
+                return replace(output, points_to=named)
+            if score in self._given_scores and not labels:
+                raise Problem(
+                    f"{formats.quoted(score.name)} is one score, but there are {len(classes)} classes.",
+                    "Say which class high values mean (--higher-means), or choose one score for each class.",
+                )
+            return self._without_score(output, f"with {len(classes)} classes, curves need one score for each class")
+        if labels and self._is_confidence(labels, score):
+            return replace(output, is_confidence=True)
+        keys = keys_like(labels, self._truth) if labels else None
+        lean = leaning(score.numbers, keys, classes[0]) if keys is not None and len(classes) == 2 else 0.0
+        if labels and score.says("confidence") and abs(lean) < 0.5 and not named and score not in self._given_scores:
+            return self._without_score(output, "it says how sure the model was, not of which class")
+        agreed = classes[lean < 0] if abs(lean) > 0.5 else None
+        if not named and score.says("negative_column") and (yes := coded_positive(classes)):
+            named = classes[classes[0] == yes]
+        return replace(output, points_to=named or agreed, named_for=named)
+
+    def _declared_class(self) -> str | None:
+        """A column may say, on every row, which class the probability is for."""
+        for profile in self._evidence.profiles:
+            if (
+                profile.says("score_class")
+                and profile.distinct == 1
+                and set(profile.classes) <= set(self._truth.classes)
+            ):
+                return next(iter(profile.classes), None)
+        return None
+
+    def _without_score(self, output: Output, reason: str) -> Output | None:
+        if output.score and (output.predicted or output.score.is_share):
+            self.notes.append(f"{formats.quoted(output.score.name)} is not used as a score: {reason}.")
+        return Output(output.predicted) if output.predicted else None
+
+    # ---- Giving up
+
+    def _unclear(self, role: str, candidates: Sequence[Profile], guess: Choices) -> Unclear:
+        return Unclear(
+            f"With {formats.quoted(self._truth.name)} as the truth, it is not clear which column holds the {role}: "
+            f"{formats.listed(profile.name for profile in candidates)} all could.",
+            "Choose one (on the command line, with --score or --predicted). "
+            "If the table has no predictions yet, cross-validate it instead.",
+            self._evidence.table,
+            replace(guess, truth=self._truth.name),
+        )
+
+    def _nothing_found(self) -> Problem:
+        truth, table = self._truth, self._evidence.table
+        what = f"There are no predictions to compare with {formats.quoted(truth.name)}."
+        if self._choices.predicted == "" and self._choices.scores == () or not (self._free or self._given_scores):
+            return Problem(what, "Cutline needs a column of predicted labels or of scores beside the truth.")
+        advice = (
+            "Choose a column of predicted labels or scores (on the command line, with --predicted or --score). "
+            "If the table has no predictions yet, cross-validate it instead."
+        )
+        what += f" The other columns are {formats.listed(name for name in table.names if name != truth.name)}."
+        return Unclear(what, advice, table, replace(self._choices, truth=truth.name))
+
+
+def _is_only_called_score(profile: Profile) -> bool:
+    """'score_b' and 'model score 2', but not 'credit score'."""
+    kinds = (*SCORE_WORDS, "model", "predicted", "outcome")
+    return profile.says("score") and all(len(word) < 3 or vocabulary.is_word(word, *kinds) for word in profile.words)
+
+
+def _repeats(score: Profile, originals: Sequence[Profile], groups: Sequence[ClassScores]) -> bool:
+    """Whether the score ranks the cases just as one of these does, or is only a group's largest."""
+    assert score.numbers is not None
+    order = np.argsort(score.numbers[score.present], kind="stable")
+    versions = [profile.numbers for profile in originals if profile.numbers is not None]
+    versions += [np.max([one.numbers for one in group.columns if one.numbers is not None], axis=0) for group in groups]
+    for values in versions:
+        steps = np.diff(values[score.present][order])
+        if len(steps) > 8 and min(np.mean(steps < 0), np.mean(steps > 0)) < 0.02:
+            return True
+    return False

@@ -1,0 +1,141 @@
+"""Any file as a Table. Its kind is told by its content, whatever its name says."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from cutline import formats
+from cutline.intake import binary, limits, records
+from cutline.intake.assembly import texts_of
+from cutline.intake.decoding import find_encoding, whole_text
+from cutline.intake.stored import Stored, stored_file, stored_text
+from cutline.intake.table import ReadOptions, Source, Table
+from cutline.intake.vectors import with_vectors_split
+from cutline.problems import Problem
+from cutline.progress import Progress, unwatched
+from cutline.stats.matrix import MOST_CLASSES
+
+if TYPE_CHECKING:
+    from cutline.intake.workbooks import Workbook
+
+AS_FOUND = ReadOptions()
+
+_KINDS = {
+    "workbook": rb"PK\x03\x04|\xd0\xcf\x11\xe0",
+    "Parquet": rb"PAR1\x15",
+    "SPSS": rb"\$FL[23]",
+    "Stata": rb"<stata_dta>|[\x69-\x73][\x01\x02]\x01\x00",
+}
+_IN_R = 'In R, save the table with write.csv(x, "predictions.csv"), and open that.'
+_IN_PYTHON = 'In Python, save the table with to_csv("predictions.csv"), and open that.'
+_AS_CSV = "Save the table as CSV or as an Excel workbook, and open that."
+_NOT_READ = (
+    (rb"RD[XAB][23]\n|[XAB]\n\x00\x00\x00[\x02\x03]", "an R data file", _IN_R),
+    (rb"\x80[\x02-\x05]", "a Python pickle", _IN_PYTHON),
+    (rb"\x93NUMPY", "a NumPy array", "In Python, save it with numpy.savetxt, and open that."),
+    (rb"ARROW1|FEA1", "a Feather file", "Save the table as Parquet or CSV, and open that."),
+    (rb"\x89HDF", "an HDF5 file", _AS_CSV),
+    (rb"MATLAB \d", "a MATLAB file", "In MATLAB, save the table with writetable, and open that."),
+    (rb"\x00{12}\xc2\xea\x81\x60|HEADER RECORD\*{7}", "a SAS data set", "In SAS, save it as CSV with PROC EXPORT."),
+    (rb"SQLite format", "a database", _AS_CSV),
+    (rb"BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|Rar!\x1a|\x28\xb5\x2f\xfd", "a packed archive", "Unpack it first."),
+    (rb"%PDF-", "a PDF document", "Copy the table in it and paste it here, or ask for it as CSV."),
+    (rb"(?i)(\xef\xbb\xbf)?\s*<(!doctype|html|\?xml|table)", "a web page or XML", _AS_CSV),
+    (rb"\{\\rtf", "a formatted document", "Copy the table in it and paste it here."),
+    (rb"(?i)(\s*%.*\n)*\s*@relation", "a Weka ARFF file", "In Weka, save it as CSV, and open that."),
+)
+_MOST_MATRIX_LINES = MOST_CLASSES + 100
+_MOST_MATRIX_BYTES = 30_000_000
+
+
+class Document:
+    """An open file or pasted text. A workbook has a page for each sheet; anything else has the one page None."""
+
+    def __init__(self, stored: Stored, options: ReadOptions, progress: Progress) -> None:
+        self._stored, self._given, self._progress = stored, options, progress
+        start = stored.sample[:4096] if stored.path else b""
+        self._kind = next((kind for kind, mark in _KINDS.items() if re.match(mark, start)), "text")
+        for mark, kind, advice in _NOT_READ:
+            if re.match(mark, start):
+                raise Problem(f"{formats.quoted(stored.name)} is {kind}, which Cutline does not read.", advice)
+        if self._kind == "text":
+            options = replace(options, encoding=find_encoding(stored, options.encoding))
+        self._options = options
+
+    @cached_property
+    def pages(self) -> list[str | None]:
+        return list(self._workbook.candidates(self._options.sheet, self._progress)) if self._has_sheets else [None]
+
+    @property
+    def largest_page(self) -> str | None:
+        return max(self.pages, key=self.size)
+
+    def size(self, page: str | None) -> int:
+        """A sheet's number of cells."""
+        return 0 if page is None else self._workbook.size(page)
+
+    def source(self, page: str | None) -> Source:
+        return self._stored.source(replace(self._options, sheet=page), self._workbook.names if self._has_sheets else ())
+
+    def table(self, page: str | None) -> Table:
+        table = with_vectors_split(self._table(page), self._progress)
+        return replace(table, sources=(replace(table.sources[0], given=self._given),))
+
+    def matrix_text(self, page: str | None) -> str | None:
+        """The page as text, if it is small enough to be a matrix."""
+        if page is not None:
+            if self._workbook.height(page) > min(_MOST_MATRIX_LINES, self._workbook.width(page) + 100):
+                return None
+            rows = texts_of(list(self._workbook.rows(page)))
+            return "\n".join("\t".join(" ".join(cell.split()) for cell in row) for row in rows)
+        if self._kind != "text" or self._stored.lines > _MOST_MATRIX_LINES or self._stored.size > _MOST_MATRIX_BYTES:
+            return None
+        return self._text()
+
+    @property
+    def _has_sheets(self) -> bool:
+        return self._kind == "workbook"
+
+    @cached_property
+    def _workbook(self) -> "Workbook":
+        from cutline.intake.workbooks import Workbook
+
+        return Workbook(self._stored)
+
+    def _text(self) -> str:
+        return whole_text(self._stored, self._options.encoding or "utf-8")
+
+    def _table(self, page: str | None) -> Table:
+        stored, options, progress = self._stored, self._options, self._progress
+        if page is not None:
+            return self._workbook.table(page, options, progress)
+        if self._kind == "Parquet":
+            return binary.read_parquet(stored, progress)
+        if self._kind != "text":
+            return binary.read_labelled(stored, self._kind, progress)
+        if records.is_json(stored, stored.sample[:400].replace(b"\0", b"").decode("ascii", errors="ignore")):
+            limits.check_size(stored.name, stored.size, limits.MOST_JSON_BYTES)
+            return records.read_json(stored, self._text(), options, progress)
+        from cutline.intake.delimited import read_delimited
+
+        return read_delimited(stored, options, progress)
+
+
+@contextmanager
+def opened(path: Path, options: ReadOptions, progress: Progress) -> Iterator[Document]:
+    with stored_file(path, progress) as stored:
+        yield Document(stored, options, progress)
+
+
+def read_table(path: Path, options: ReadOptions = AS_FOUND, progress: Progress = unwatched) -> Table:
+    """Of a workbook's sheets, the one in `options`, else the largest."""
+    with opened(path, options, progress) as document:
+        return document.table(document.largest_page)
+
+
+def read_pasted_table(text: str, options: ReadOptions = AS_FOUND) -> Table:
+    return Document(stored_text(text), options, unwatched).table(None)
