@@ -157,13 +157,17 @@ def coded_positive(classes: Sequence[str]) -> str | None:
 
 
 def usual_positive(classes: Sequence[str]) -> str | None:
-    """The one of two classes that people usually look for: fraud, not 'ok'."""
+    """The one of two classes that people usually look for: fraud, not ok; successful, not unsuccessful."""
     first, second = (
         (vocabulary.is_word(name, "sought") - vocabulary.is_word(name, "unremarkable"))
         or -vocabulary.starts_with(name, "negation")
         for name in classes
     )
-    return None if first == second else classes[second > first]
+    if first != second:
+        return classes[second > first]
+    shorter, longer = sorted(classes, key=len)
+    prefix = longer.casefold().removesuffix(shorter.casefold())
+    return shorter if len(shorter) > 2 and vocabulary.is_word(prefix, "negating_prefix") else None
 
 
 def guess_positive(classes: Sequence[str], counts: Iterable[float]) -> tuple[str | None, bool]:

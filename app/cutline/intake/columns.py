@@ -15,7 +15,8 @@ from numpy.typing import NDArray
 from cutline import formats
 from cutline.intake import numbers
 from cutline.intake.codes import Codes, code_type, encode_numbers, tally
-from cutline.intake.table import Column
+from cutline.intake.table import Column, Table
+from cutline.problems import Problem
 
 Floats = NDArray[np.float64]
 
@@ -125,6 +126,17 @@ class ColumnBuilder:
             if codes is not None and own_codes is not None:
                 codes[length : length + size] = own_codes
         return values, codes
+
+
+def find_column(table: Table, given: str) -> Column:
+    """The column that the user means by a name, or by a number counted from 1."""
+    names = table.names
+    loosely = [name for name in names if name.casefold() == " ".join(given.split()).casefold()]
+    if given in names or loosely:
+        return table.column(given if given in names else loosely[0])
+    if given.isdecimal() and 0 < int(given) <= len(names):
+        return table.columns[int(given) - 1]
+    raise Problem(f"There is no column {formats.quoted(given)}.", f"The columns are {formats.listed(names, 15)}.")
 
 
 def numbers_of(column: Column) -> Column:

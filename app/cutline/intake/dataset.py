@@ -26,6 +26,9 @@ class Choices:
     rows_are: str | None = None  # for a matrix: "actual" or "predicted"
 
 
+GUESSES = Choices()
+
+
 @dataclass(frozen=True)
 class ModelRoles:
     predicted: str | None = None

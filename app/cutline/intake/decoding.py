@@ -15,8 +15,6 @@ _KINDS = {"image": "a picture", "audio": "a sound file", "video": "a video", "ap
 
 
 def find_encoding(stored: Stored, given: str | None) -> str:
-    if stored.path is None:
-        return "utf-8"
     if given:
         try:
             "".encode(given)

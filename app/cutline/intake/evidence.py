@@ -7,10 +7,9 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from cutline import formats
 from cutline.intake import numbers, vocabulary
 from cutline.intake.classes import Labels, class_key, coded_positive, is_missing_word
-from cutline.intake.columns import Floats, numbers_of
+from cutline.intake.columns import Floats, find_column, numbers_of
 from cutline.intake.table import Column, Table
 from cutline.problems import Problem
 from cutline.stats.matrix import MOST_CLASSES
@@ -19,17 +18,6 @@ Keys = NDArray[np.object_]  # each sampled row's class key; "" where missing
 
 SCORE_WORDS = ("probability", "score", "confidence")
 _SAMPLE_ROWS = 5_000
-
-
-def find_column(table: Table, given: str) -> Column:
-    """The column that the user means by a name, or by a number counted from 1."""
-    names = table.names
-    loosely = [name for name in names if name.casefold() == " ".join(given.split()).casefold()]
-    if given in names or loosely:
-        return table.column(given if given in names else loosely[0])
-    if given.isdecimal() and 0 < int(given) <= len(names):
-        return table.columns[int(given) - 1]
-    raise Problem(f"There is no column {formats.quoted(given)}.", f"The columns are {formats.listed(names, 15)}.")
 
 
 class Profile:

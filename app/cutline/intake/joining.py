@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from cutline import formats
 from cutline.intake import vocabulary
 from cutline.intake.codes import code_type, encode_numbers
-from cutline.intake.columns import as_text, take, unique_names
-from cutline.intake.evidence import Evidence, Profile, find_column
+from cutline.intake.columns import as_text, find_column, take, unique_names
+from cutline.intake.evidence import Evidence, Profile
 from cutline.intake.table import Column, LeftOut, Table
 from cutline.problems import Problem
 

@@ -103,7 +103,7 @@ def _line(cells: list[str], is_aligned: bool) -> _Line:
         cells.pop()
     is_number = [cell.isdecimal() or _NUMBER.fullmatch(cell) is not None for cell in cells]
     if not any(
-        number and cell[-1:].isdigit() or cell[:1].isdigit() and number
+        (number and cell[-1:].isdigit()) or (cell[:1].isdigit() and number)
         for cell, number in zip(cells, is_number, strict=True)
     ):
         return _Line(cells, len(cells), len(cells))

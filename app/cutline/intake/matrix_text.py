@@ -9,8 +9,10 @@ import numpy as np
 from cutline import formats
 from cutline.intake import vocabulary
 from cutline.intake.classes import class_key, coded_positive, find_class, guess_positive, tidy
-from cutline.intake.dataset import Choices, ReadMatrix
+from cutline.intake.dataset import GUESSES, Choices, ReadMatrix
+from cutline.intake.decoding import find_encoding, whole_text
 from cutline.intake.matrix_grid import ACTUAL, PREDICTED, Grid, axis_of, find_grids, opposite
+from cutline.intake.stored import stored_text
 from cutline.intake.table import Source
 from cutline.problems import Problem
 from cutline.stats.matrix import MOST_CLASSES, Matrix
@@ -38,7 +40,11 @@ class _Reading:
     notes: tuple[str, ...] = ()
 
 
-def parse_matrix(text: str, choices: Choices = Choices(), source: Source = PASTED_MATRIX) -> ReadMatrix:
+def parse_matrix(text: str | bytes, choices: Choices = GUESSES, source: Source = PASTED_MATRIX) -> ReadMatrix:
+    """Bytes are decoded as a file would be."""
+    if isinstance(text, bytes):
+        stored = stored_text(text)
+        text = whole_text(stored, find_encoding(stored, None))
     if found := find_matrix(text, choices, source, labelled_only=False):
         return found
     raise Problem(

@@ -7,7 +7,7 @@ from pathlib import Path
 from cutline import formats
 from cutline.intake import structure
 from cutline.intake.cases import CaseBuilder, TooManyToList
-from cutline.intake.dataset import Choices, Dataset, ReadMatrix, Roles, Unclear
+from cutline.intake.dataset import GUESSES, Choices, Dataset, ReadMatrix, Roles, Unclear
 from cutline.intake.evidence import Evidence, Profile
 from cutline.intake.joining import join
 from cutline.intake.matrix_text import find_matrix, read_matrix
@@ -18,8 +18,6 @@ from cutline.intake.table import ReadOptions, Source, Table
 from cutline.intake.truth import guess_truth
 from cutline.problems import Problem
 from cutline.progress import Progress, unwatched
-
-GUESSES = Choices()
 
 
 def open_files(

@@ -121,7 +121,8 @@ class OutputFinder:
         numeric = [profile for profile in columns if profile.numbers is not None]
         groups = named_groups(numeric, self._names, self._truth.classes)
         rest = [profile for profile in numeric if not any(profile in group.columns for group in groups)]
-        groups += nameless_groups(rest, self._names, self._truth, [*self._given_labels, *self._alike[:5]])
+        if not is_given or len(self._truth.classes) > 2:  # two scores asked for are two models
+            groups += nameless_groups(rest, self._names, self._truth, [*self._given_labels, *self._alike[:5]])
         if not is_given:  # one-hot copies of the truth, and logits beside probabilities
             groups = [group for group in groups if self._is_informative(group, groups)] + [
                 replace(group, keys=()) for group in groups if not self._is_informative(group, groups)
@@ -285,7 +286,7 @@ class OutputFinder:
     def _nothing_found(self) -> Problem:
         truth, table = self._truth, self._evidence.table
         what = f"There are no predictions to compare with {formats.quoted(truth.name)}."
-        if self._choices.predicted == "" and self._choices.scores == () or not (self._free or self._given_scores):
+        if (self._choices.predicted == "" and self._choices.scores == ()) or not (self._free or self._given_scores):
             return Problem(what, "Cutline needs a column of predicted labels or of scores beside the truth.")
         advice = (
             "Choose a column of predicted labels or scores (on the command line, with --predicted or --score). "

@@ -63,7 +63,7 @@ class Document:
             if re.match(mark, start):
                 raise Problem(f"{formats.quoted(stored.name)} is {kind}, which Cutline does not read.", advice)
         if self._kind == "text":
-            options = replace(options, encoding=find_encoding(stored, options.encoding))
+            options = replace(options, encoding=find_encoding(stored, options.encoding) if stored.path else "utf-8")
         self._options = options
 
     @cached_property

@@ -73,11 +73,11 @@ def stored_file(path: Path, progress: Progress) -> Iterator[Stored]:
         raise Problem(f"{name} does not fit in this computer’s memory.", "Save fewer rows or columns.") from None
 
 
-def stored_text(text: str, name: str = PASTED) -> Stored:
-    data = text.encode(errors="replace")
+def stored_text(text: str | bytes) -> Stored:
+    data = text if isinstance(text, bytes) else text.encode(errors="replace")
     if not text.strip():
         raise Problem("There is no text to read.", "Copy the rows first, with their column names.")
-    return Stored(name, None, lambda: io.BytesIO(data), len(data), data.count(b"\n") + 1, "", data[:_SAMPLE])
+    return Stored(PASTED, None, lambda: io.BytesIO(data), len(data), data.count(b"\n") + 1, "", data[:_SAMPLE])
 
 
 @contextmanager

@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 from cutline import formats
 from cutline.intake.classes import class_key
 from cutline.intake.codes import Codes, encode_numbers
-from cutline.intake.columns import as_text
+from cutline.intake.columns import as_text, find_column
 from cutline.intake.dataset import Choices, Unclear
-from cutline.intake.evidence import SCORE_WORDS, Evidence, Profile, find_column
+from cutline.intake.evidence import SCORE_WORDS, Evidence, Profile
 from cutline.intake.table import Table
 from cutline.problems import Problem
 
