@@ -1,4 +1,4 @@
-"""The plots of a cross-validation: its splits, each split's figure, error over complexity, and effects."""
+"""The plots of a cross-validation: its splits, each split's figure, and error over complexity."""
 
 from collections.abc import Sequence
 
@@ -7,7 +7,6 @@ from numpy.typing import NDArray
 
 from cutline import formats
 from cutline.charts.chart import Axis, Boxes, Chart, Layer, Line, Points, Range, Rule, Segments, Text, series
-from cutline.stats.estimate import Estimate
 from cutline.stats.metric import Metric
 
 Floats = NDArray[np.float64]
@@ -19,7 +18,6 @@ _ROLES = {
     TESTS: ("series1", False, "is tested", 0.8),
     SET_ASIDE: ("series2", True, "kept for the final test", 0.8),
 }
-MOST_EFFECTS, _FEWEST_EFFECTS = 16, 6
 _MOST_DOTS = 300
 _LONGEST_NAME = 34
 
@@ -54,20 +52,8 @@ def split_dots(title: str, metric: Metric, names: Sequence[str], values: Sequenc
             scatter = (np.arange(len(shown)) * 0.618034 + 0.5) % 1 - 0.5  # even, and the same on every redraw
             layers.append(Points(shown, scatter * 0.5 - row, colour, symbol, 7, hollow=True))
             layers.append(Segments(each.mean(), each.mean(), -row - 0.36, -row + 0.36, "ink", 2.5))
-    x = _metric_axis(metric, np.concatenate(known))
-    return Chart(title, x, _rows_axis(names), tuple(layers), subtitle="the bar is their mean" if layers else "")
-
-
-def with_intervals(title: str, metric: Metric, names: Sequence[str], estimates: Sequence[Estimate]) -> Chart:
-    """The last row is the baseline, which is also drawn right across."""
-    value, low, high = ends = _ends(estimates)
-    layers: list[Layer] = [] if np.isnan(value[-1]) else [Rule(value[-1], True, "muted", "dash", 1.5)]
-    for row in range(len(names)):
-        colour, _, symbol = series(row)
-        layers += [Segments(low[row], high[row], -row, -row, colour, 2.5), Points(value[row], -row, colour, symbol, 11)]
-    return Chart(
-        title, _metric_axis(metric, ends.ravel()), _rows_axis(names), tuple(layers), subtitle="with 95% intervals"
-    )
+    x = Axis(metric.name, span(np.concatenate(known), metric.range), metric.style == "percent")
+    return Chart(title, x, rows_axis(names), tuple(layers), subtitle="the bar is their mean" if layers else "")
 
 
 def complexity(
@@ -86,7 +72,7 @@ def complexity(
         Segments(x, x, held_out - errors, held_out + errors, "series1"),
         Points(x, held_out, "series1"),
     )
-    low, high = _span(np.concatenate([training, held_out - errors, held_out + errors, held_out]), (0, np.inf))
+    low, high = span(np.concatenate([training, held_out - errors, held_out + errors, held_out]), (0, np.inf))
     high += (high - low) * 0.3  # room for the legend
     step = -(-len(values) // 8)
     ticks = tuple((float(place), formats.exact(values[place])) for place in x[::step])
@@ -102,52 +88,19 @@ def complexity(
     )
 
 
-def odds_ratios(title: str, names: Sequence[str], estimates: Sequence[Estimate]) -> Chart:
-    (value, low, high), y = np.log10(_ends(estimates)), -np.arange(len(names))
-    layers = (Rule(0, True, "muted", "dash", 1.5), Segments(low, high, y, y, "accent", 2), Points(value, y))
-    span = _span(np.concatenate([value, low, high, [0]]))
-    x = Axis("Odds ratio (1 means no effect)", span, ticks=_ratio_ticks(span), log=True)
-    return Chart(title, x, _rows_axis(names, _FEWEST_EFFECTS), layers)
-
-
-def importances(title: str, metric: Metric, names: Sequence[str], losses: Floats) -> Chart:
-    y = -np.arange(len(names))
-    x = Axis(f"{metric.name} lost when it is shuffled", _span(np.append(losses, 0)), metric.style == "percent")
-    layers = (Boxes(0, losses, y - 0.3, y + 0.3), Rule(0, True, "muted", "solid", 1))
-    return Chart(title, x, _rows_axis(names, _FEWEST_EFFECTS), layers)
-
-
 def shortened(name: str, longest: int = _LONGEST_NAME) -> str:
     return name if len(name) <= longest else f"{name[: longest // 2]}…{name[1 - longest // 2 :]}"
 
 
-def _metric_axis(metric: Metric, values: Floats) -> Axis:
-    return Axis(metric.name, _span(values, metric.range), metric.style == "percent")
-
-
-def _rows_axis(names: Sequence[str], fewest: int = 1) -> Axis:
+def rows_axis(names: Sequence[str], fewest: int = 1) -> Axis:
     return Axis("", (0.5 - max(len(names), fewest), 0.5), ticks=_named(names))
-
-
-def _ends(estimates: Sequence[Estimate]) -> Floats:
-    return np.array([(each.value, each.low, each.high) for each in estimates], dtype=np.float64).reshape(-1, 3).T
-
-
-def _ratio_ticks(span: Range) -> tuple[tuple[float, str], ...] | None:
-    """Round ratios, where the range is too narrow for powers of ten."""
-    for steps in ((1, 2, 5), (1, 1.5, 2, 3, 5, 7), (1, 1.1, 1.2, 1.4, 1.6, 6, 7, 8, 9)):
-        ratios = [step * 10.0**power for power in range(-3, 3) for step in steps]
-        ticks = tuple((float(np.log10(ratio)), formats.brief(ratio)) for ratio in ratios)
-        if 4 <= len(ticks := tuple(tick for tick in ticks if span[0] <= tick[0] <= span[1])) <= 9:
-            return ticks
-    return None
 
 
 def _named(names: Sequence[str]) -> tuple[tuple[float, str], ...]:
     return tuple((-row, shortened(name)) for row, name in enumerate(names))
 
 
-def _span(values: Floats, bounds: Range = (-np.inf, np.inf)) -> Range:
+def span(values: Floats, bounds: Range = (-np.inf, np.inf)) -> Range:
     known = values[np.isfinite(values)]
     if not len(known):
         return 0.0, 1.0

@@ -3,7 +3,7 @@
 import math
 from typing import Any
 
-from cutline.report.as_json import estimate_json
+from cutline.report.json_values import estimate_json
 from cutline.resampling.outcome import Effect, ModelOutcome, Outcome
 from cutline.study.validation import wording
 from cutline.study.validation.result import Validation

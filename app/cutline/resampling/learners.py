@@ -1,5 +1,6 @@
 """Every kind of model, once. Importing this does not import scikit-learn; `Learner.load` does."""
 
+import importlib
 import itertools
 import math
 from collections.abc import Callable, Mapping, Sequence
@@ -46,9 +47,13 @@ class Learner:
     name: str
     about: str
     parameters: tuple[Parameter, ...]  # the one that governs complexity most comes first
-    load: Callable[[], type["Fit"]]
+    fit: str  # its module and class within `models`
     # A rough guess at the seconds that one core takes for one split, from its rows, coded columns and candidates.
     seconds: Callable[[int, int, list[dict[str, float]]], float]
+
+    def load(self) -> type["Fit"]:
+        module, name = self.fit.split(".")
+        return getattr(importlib.import_module(f"cutline.resampling.models.{module}"), name)
 
 
 @dataclass(frozen=True)
@@ -90,55 +95,12 @@ class ModelGrid:
         return ", ".join(f"{key} = {formats.exact(value)}" for key, value in shown)
 
 
-# Plain import statements, so that a frozen build finds the modules.
-def _baseline() -> type["Fit"]:
-    from cutline.resampling.models.base import Fit
-
-    return Fit
-
-
-def _logistic() -> type["Fit"]:
-    from cutline.resampling.models.logistic import Logistic
-
-    return Logistic
-
-
-def _tree() -> type["Fit"]:
-    from cutline.resampling.models.tree import Tree
-
-    return Tree
-
-
-def _neighbours() -> type["Fit"]:
-    from cutline.resampling.models.neighbours import Neighbours
-
-    return Neighbours
-
-
-def _forest() -> type["Fit"]:
-    from cutline.resampling.models.forest import Forest
-
-    return Forest
-
-
-def _svm() -> type["Fit"]:
-    from cutline.resampling.models.svm import Svm
-
-    return Svm
-
-
-def _network() -> type["Fit"]:
-    from cutline.resampling.models.network import Network
-
-    return Network
-
-
 def _growing(rows: int, width: float) -> float:
     return 3.2e-9 * rows * width * math.log2(rows + 2) ** 2
 
 
 BASELINE = Learner(
-    "baseline", "Naive baseline", "Ignores the predictors and always guesses the commonest class.", (), _baseline,
+    "baseline", "Naive baseline", "Ignores the predictors and always guesses the commonest class.", (), "base.Fit",
     lambda rows, width, grid: 3e-4 + 3e-8 * rows,
 )  # fmt: skip
 
@@ -151,7 +113,8 @@ _TABLE = (
                 (0, 1, 10), (0, 1e12), more_is_simpler=True,
             ),
         ),
-        _logistic, lambda rows, width, grid: len(grid) * (3e-3 + rows * width * (2e-8 + 3e-10 * min(width, 500))),
+        "logistic.Logistic",
+        lambda rows, width, grid: len(grid) * (3e-3 + rows * width * (2e-8 + 3e-10 * min(width, 500))),
     ),
     Learner(
         "tree", "Classification tree", "Asks a series of yes-or-no questions, and can be drawn.",
@@ -161,7 +124,7 @@ _TABLE = (
                 (0.0005, 0.001, 0.005, 0.05), (0, 1), more_is_simpler=True,
             ),
         ),
-        _tree, lambda rows, width, grid: 2e-3 + _growing(rows, width),
+        "tree.Tree", lambda rows, width, grid: 2e-3 + _growing(rows, width),
     ),
     Learner(
         "knn", "k-nearest neighbours", "Lets the most similar cases vote.",
@@ -171,7 +134,7 @@ _TABLE = (
                 (5, 11, 21, 41), (1, 1000), whole=True, more_is_simpler=True,
             ),
         ),
-        _neighbours,
+        "neighbours.Neighbours",
         lambda rows, width, grid: 3e-3 + 4e-6 * rows + (rows * rows * 1.2e-11 * (width + 20)) * (width > 7),
     ),
     Learner(
@@ -183,7 +146,7 @@ _TABLE = (
             ),
             Parameter("trees", "Trees", "More are steadier and slower.", (100,), (1, 5000), whole=True),
         ),
-        _forest,
+        "forest.Forest",
         lambda rows, width, grid: max(each["trees"] for each in grid) * (1e-3 + 0.8 * _growing(rows, width**0.5)),
     ),
     Learner(
@@ -194,7 +157,7 @@ _TABLE = (
                 (0.25, 1, 4), (1e-6, 1e6),
             ),
         ),
-        _svm, lambda rows, width, grid: len(grid) * (2e-3 + rows**2.1 * 1.5e-10 * (width + 30)),
+        "svm.Svm", lambda rows, width, grid: len(grid) * (2e-3 + rows**2.1 * 1.5e-10 * (width + 30)),
     ),
     Learner(
         "network", "Neural network", "One small hidden layer, which can learn curves and interactions.",
@@ -202,7 +165,7 @@ _TABLE = (
             Parameter("size", "Hidden units", "More can learn more intricate patterns.", (1, 3, 8), (1, 500), True),
             Parameter("decay", "Decay", "Shrinks the weights towards zero.", (1,), (0, 1e6), more_is_simpler=True),
         ),
-        _network,
+        "network.Network",
         lambda rows, width, grid: sum(0.02 + rows * (4e-6 + 4e-8 * (width + 20) * each["size"]) for each in grid),
     ),
 )  # fmt: skip

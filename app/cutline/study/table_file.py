@@ -10,11 +10,12 @@ import numpy as np
 from cutline import files
 from cutline.intake.numbers import is_number, number_text
 from cutline.intake.table import Column, Table
+from cutline.progress import Progress, unwatched
 
 _BLOCK = 2_000  # rows at a time, so that the window's thread gets its turns
 
 
-def write_table(table: Table, target: Path, sources: Iterable[Path] = ()) -> None:
+def write_table(table: Table, target: Path, sources: Iterable[Path] = (), progress: Progress = unwatched) -> None:
     """`sources` are never overwritten."""
     levels = [
         None if each.levels is None else np.array([*map(as_text, each.levels), ""], object) for each in table.columns
@@ -24,6 +25,7 @@ def write_table(table: Table, target: Path, sources: Iterable[Path] = ()) -> Non
         writer = csv.writer(text, lineterminator="\n")
         writer.writerow(map(as_text, table.names))
         for start in range(0, len(table), _BLOCK):
+            progress(start / len(table), "Writing")
             rows = slice(start, start + _BLOCK)
             cells = (
                 _numbers(column, rows) if names is None else names[column.values[rows]]

@@ -8,6 +8,7 @@ import numpy as np
 
 from cutline import formats
 from cutline.charts import validation as plots
+from cutline.charts import validation_effects as effect_plots
 from cutline.charts.chart import Chart
 from cutline.charts.section import Cell, Figure, Grid, Section
 from cutline.charts.validation_tree import tree_charts
@@ -51,7 +52,11 @@ def summary(validation: Validation) -> Section:
         f"Cross-validation of {validation.name}",
         tuple(wording.findings(validation)),
         (Grid(title, ("Model", "Setting", *(metric.name for metric in metrics)), rows, note),),
-        (plots.with_intervals(heading, metrics[0], [model.name for model in shown], [m.estimates[0] for m in shown]),),
+        (
+            effect_plots.against_baseline(
+                heading, metrics[0], [model.name for model in shown], [m.estimates[0] for m in shown]
+            ),
+        ),
         (*validation.cautions, *troubles),
         tuple(wording.methods(validation)),
     )
@@ -161,7 +166,7 @@ def final_model(validation: Validation, index: int) -> Section:
         return _with_odds_ratios(section, validation, model)
     if not found.importances:
         return replace(section, sentences=(*section.sentences, "The importance of its predictors was not measured."))
-    metric, top = METRICS[outcome.metrics[0]], found.importances[: plots.MOST_EFFECTS]
+    metric, top = METRICS[outcome.metrics[0]], found.importances[: effect_plots.MOST_EFFECTS]
     losses = np.array([each.estimate.value for each in top], dtype=np.float64)
     rows: list[list[Cell]] = [[each.name, Figure(each.estimate, metric.style)] for each in found.importances]
     note = "Measured on held-out cases. Predictors that overlap cover for each other, and so look less important."
@@ -170,7 +175,7 @@ def final_model(validation: Validation, index: int) -> Section:
     return replace(
         section,
         grids=(Grid("Permutation importance", ("Predictor", f"{metric.name} lost"), rows, note),),
-        charts=(plots.importances("Permutation importance", metric, [each.name for each in top], losses),),
+        charts=(effect_plots.importances("Permutation importance", metric, [each.name for each in top], losses),),
     )
 
 
@@ -201,7 +206,7 @@ def _with_odds_ratios(section: Section, validation: Validation, model: ModelOutc
     shown = _strongest([each for each in effects if each.estimate.value])
     names = [f"{each.versus.partition(' against ')[0]}: " * bool(each.versus) + _labelled(each) for each in shown]
     heading = title if len(shown) == len(effects) else f"{title} (the {len(shown)} farthest from 1)"
-    charts = (plots.odds_ratios(heading, names, [each.estimate for each in shown]),) if shown else ()
+    charts = (effect_plots.odds_ratios(heading, names, [each.estimate for each in shown]),) if shown else ()
     return replace(section, grids=(Grid(title, headers, rows, note),), charts=charts)
 
 
@@ -211,7 +216,7 @@ def _labelled(effect: Effect) -> str:
 
 def _strongest(effects: list[Effect]) -> list[Effect]:
     ranked = sorted(range(len(effects)), key=lambda index: -abs(math.log(effects[index].estimate.value or 1)))
-    return [effects[index] for index in sorted(ranked[: plots.MOST_EFFECTS])]
+    return [effects[index] for index in sorted(ranked[: effect_plots.MOST_EFFECTS])]
 
 
 def _call(validation: Validation, node: TreeNode) -> int:

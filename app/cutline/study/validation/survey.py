@@ -11,6 +11,7 @@ from cutline import formats
 from cutline.intake import vocabulary
 from cutline.intake.classes import classes_of, coded_positive
 from cutline.intake.codes import Codes, tally
+from cutline.intake.evidence import find_column
 from cutline.intake.table import Table
 from cutline.problems import Problem
 from cutline.stats.areas import areas
@@ -75,10 +76,6 @@ class Survey:
         self._advice: dict[str, Advice] = {}
 
     def name_of(self, column: str) -> str:
-        if column in self.table.names:
-            return column
-        from cutline.intake.columns import find_column
-
         return find_column(self.table, column).name
 
     def profile(self, name: str) -> Profile:

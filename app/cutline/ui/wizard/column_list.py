@@ -5,14 +5,15 @@ from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QRectF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QPainter
-from PySide6.QtWidgets import QFrame, QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTableView
+from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from cutline import formats
 from cutline.study.validation.columns import Profile
 from cutline.study.validation.outline import Outline
 from cutline.ui.faults import guarded
 from cutline.ui.theme import theme
-from cutline.ui.widgets.basics import named, of_kind, tip
+from cutline.ui.widgets.areas import as_rows
+from cutline.ui.widgets.basics import named, tip
 from cutline.ui.widgets.grid_view import LEFT, ROOT, Index, Role
 
 _HEADERS = ("Column", "Type", "Missing", "Distribution", "Values", "Remark")
@@ -120,18 +121,9 @@ class ColumnList(QTableView):
         self.setModel(self.columns)
         named(self, "predictors", "Predictors")
         self.setItemDelegateForColumn(_BARS, _Bars(self))
-        self.setFrameShape(QFrame.Shape.NoFrame)
-        self.setShowGrid(False)
-        self.setWordWrap(False)
-        self.setTabKeyNavigation(False)
-        self.setAlternatingRowColors(True)
-        self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        as_rows(self)
         self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
-        self.verticalHeader().hide()
-        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-        header = of_kind(self.horizontalHeader(), "ruled")
-        header.setHighlightSections(False)
-        header.setStretchLastSection(True)
+        self.horizontalHeader().setStretchLastSection(True)
         self.selectionModel().currentRowChanged.connect(lambda: on_current())
         theme().changed.connect(self._fit)
         self._fit()

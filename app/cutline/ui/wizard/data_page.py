@@ -8,11 +8,11 @@ from PySide6.QtWidgets import QPushButton, QStackedWidget, QWidget
 from cutline import formats
 from cutline.study.validation.outline import Outline
 from cutline.study.validation.tables import SampleTable, sample_tables
+from cutline.ui.widgets.areas import holder, scrolling
 from cutline.ui.widgets.basics import Choice, ElidedLabel, button, card, column, label, link, named, row
 from cutline.ui.widgets.file_dialogs import ask_table
 from cutline.ui.wizard.column_list import ColumnList
 from cutline.ui.wizard.draft import Draft
-from cutline.ui.wizard.parts import holder, scrolling
 
 _MOST_CLASSES_NAMED = 4
 

@@ -12,10 +12,11 @@ from cutline.study.validation.outline import Outline
 from cutline.study.validation.preparing import duration, tunable_metrics
 from cutline.study.validation.request import USUAL_MODELS
 from cutline.ui.theme import theme
+from cutline.ui.widgets.areas import holder, scrolling
 from cutline.ui.widgets.basics import Choice, card, column, divider, label, named, row, tip
 from cutline.ui.widgets.refusal import Field
 from cutline.ui.wizard.draft import Draft
-from cutline.ui.wizard.parts import holder, scrolling, tick_box
+from cutline.ui.wizard.parts import tick_box
 
 _OFFERED = (
     "roc_auc",

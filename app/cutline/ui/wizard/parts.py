@@ -1,9 +1,9 @@
-"""What the wizard's pages share."""
+"""Controls that the wizard's pages share."""
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QCheckBox, QFrame, QLayout, QScrollArea, QSpinBox, QWidget
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtWidgets import QCheckBox, QSpinBox
 
 from cutline.ui.widgets.basics import literal
 
@@ -32,20 +32,3 @@ def tick_box(text: str, on_click: Callable[[bool], object]) -> QCheckBox:
     box = QCheckBox(literal(text))
     box.clicked.connect(lambda: on_click(box.isChecked()))
     return box
-
-
-def holder(layout: QLayout) -> QWidget:
-    widget = QWidget()
-    widget.setLayout(layout)
-    return widget
-
-
-def scrolling(widget: QWidget) -> QScrollArea:
-    area = QScrollArea()
-    area.setWidget(widget)
-    area.setWidgetResizable(True)
-    area.setFrameShape(QFrame.Shape.NoFrame)
-    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-    for see_through in (widget, area.viewport()):
-        see_through.setAutoFillBackground(False)
-    return area

@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QLabel, QTabWidget, QWidget
 from cutline.charts.section import Section
 from cutline.study.validation import sections, wording
 from cutline.study.validation.result import Validation
+from cutline.ui.widgets.areas import holder, scrolling
 from cutline.ui.widgets.basics import Choice, button, card, column, label, named, row
 from cutline.ui.widgets.section_view import SectionView
-from cutline.ui.wizard.parts import holder, scrolling
 
 _TITLES = ("Summary", "Tuning", "Comparison", "Final model", "Data and methods")
 _SUMMARY, _TUNING, _COMPARISON, _FINAL, _NOTES = range(5)

@@ -14,11 +14,12 @@ from cutline.study.validation.columns import CATEGORY, DATE, NUMBER, Profile
 from cutline.study.validation.outline import Outline
 from cutline.study.validation.preparing import USUAL_TEST_SHARE, has_plenty
 from cutline.study.validation.request import Splitting, recommended_scheme
+from cutline.ui.widgets.areas import holder, scrolling
 from cutline.ui.widgets.basics import Choice, card, column, divider, label, link, named, row
 from cutline.ui.widgets.chart_view import ChartView
 from cutline.ui.widgets.file_dialogs import ask_table
 from cutline.ui.wizard.draft import Draft
-from cutline.ui.wizard.parts import Number, holder, scrolling, tick_box
+from cutline.ui.wizard.parts import Number, tick_box
 
 _NO_PICTURE = Chart("", Axis(ticks=()), Axis(ticks=()), grid=False, empty="These choices give no splits.")
 _MOST_FOLD_VALUES = 200
