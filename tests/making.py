@@ -40,4 +40,5 @@ def result(*words):
 def assert_metrics(got, wanted):
     for key, parts in wanted.items():
         tiny = 1e-300 if key in ("p_accuracy_above_nir", "mcnemar_p") else 1e-10
-        assert {part: got[key][part] for part in parts} == pytest.approx(parts, rel=1e-6, abs=tiny), key
+        for part, number in parts.items():
+            assert got[key][part] == (None if number is None else pytest.approx(number, rel=1e-6, abs=tiny)), key

@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Iterable
 from decimal import Decimal
 
@@ -84,8 +85,15 @@ def parse_count(text: str) -> int:
     return int(number)
 
 
+def shortened(name: str, longest: int) -> str:
+    return name if len(name) <= longest else name[: longest - 1] + "…"
+
+
 def quoted(name: str, longest: int = 60) -> str:
-    return f"“{name if len(name) <= longest else name[: longest - 1] + '…'}”"
+    name = shortened(name, longest)
+    # Without a left-to-right mark, an Arabic or Hebrew name turns the numbers that follow it round.
+    leftwards = not name.isascii() and any(unicodedata.bidirectional(letter) in ("R", "AL") for letter in name)
+    return f"“{name}”" + "\u200e" * leftwards
 
 
 def listed(names: Iterable[str], most: int = 6) -> str:

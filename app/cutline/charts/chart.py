@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 Range = tuple[float, float]
 Dash = Literal["solid", "dash", "dot", "dashdot"]
-Corner = Literal["top left", "top right", "bottom left", "bottom right"]
+Corner = Literal["top left", "top right", "bottom left", "bottom right", "below"]
 Symbol = Literal["circle", "square", "diamond", "triangle", "cross"]
 # A role that the theme turns into a colour: "ink", "muted", "faint", "accent", "warning", "paper", an outcome
 # ("tp", "fn", "fp", "tn"), or "series0", "series1" and so on.

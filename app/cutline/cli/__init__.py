@@ -5,9 +5,10 @@ import importlib
 import io
 import json
 import os
+import re
 import sys
 from pathlib import Path
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from cutline import __version__
 from cutline.cli import project, reporting
@@ -22,6 +23,10 @@ COMMANDS = {  # each is a module of this package
 
 
 class _Parser(argparse.ArgumentParser):
+    def __init__(self, **settings: Any) -> None:
+        super().__init__(**settings)
+        self._negative_number_matcher = re.compile(r"-[.,]?\d")  # argparse's own takes -1e-5 for an option
+
     def error(self, message: str) -> NoReturn:
         raise Problem(f"{message[0].upper()}{message[1:]}.", f"See “{self.prog} --help”.")
 

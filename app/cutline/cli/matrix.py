@@ -4,7 +4,8 @@ import argparse
 import sys
 from pathlib import Path
 
-from cutline.cli.evaluate import add_prevalence, outcome_of
+from cutline.cli import analysis_options
+from cutline.cli.evaluate import outcome_of
 from cutline.cli.outcome import Outcome
 
 
@@ -15,7 +16,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--positive", metavar="CLASS", help="the class that you look for")
     parser.add_argument("--sheet", metavar="NAME", help="the sheet of a workbook")
-    add_prevalence(parser)
+    analysis_options.add_for_counts(parser)
 
 
 def run(arguments: argparse.Namespace) -> Outcome:
@@ -23,12 +24,11 @@ def run(arguments: argparse.Namespace) -> Outcome:
     from cutline.intake.matrix_text import parse_matrix
     from cutline.intake.opening import open_matrix
     from cutline.intake.table import ReadOptions
-    from cutline.study.edits import set_prevalence
     from cutline.study.study import Study
 
     choices = Choices(positive=arguments.positive, rows_are=arguments.rows)
     if arguments.file == "-":
-        read = parse_matrix(sys.stdin.buffer.read().decode(), choices)
+        read = parse_matrix(sys.stdin.buffer.read(), choices)
     else:
         read = open_matrix(Path(arguments.file), choices, ReadOptions(sheet=arguments.sheet))
-    return outcome_of(set_prevalence(Study.of(read), arguments.prevalence))
+    return outcome_of(analysis_options.with_count_options(Study.of(read), arguments), arguments)

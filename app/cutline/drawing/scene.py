@@ -1,21 +1,19 @@
 """Shows a chart in a pyqtgraph plot. The window and every export draw through this."""
 
-from dataclasses import replace
-
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QFont, QFontMetricsF, QPen
-from PySide6.QtWidgets import QGraphicsItem, QGraphicsRectItem, QGraphicsSimpleTextItem
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QFont
+from PySide6.QtWidgets import QGraphicsItem
 
-from cutline.charts.chart import Axis, Boxes, Chart, Layer, Line, Marker, Points, Range, Rule
+from cutline.charts.chart import Axis, Chart, Layer, Line, Range
 from cutline.drawing.axes import ChartAxis
+from cutline.drawing.captions import Captions
 from cutline.drawing.look import Look
 from cutline.drawing.shapes import DASHES, Frame, Shape, look_of
 
 _CACHED = QGraphicsItem.CacheMode.DeviceCoordinateCache
 _PADDING = 0.025  # of a range, so that a marker on the edge is whole
-_MOST_IN_LEGEND = 12
 
 
 def new_plot() -> pg.PlotItem:
@@ -34,7 +32,7 @@ class ChartScene:
         self.chart: Chart | None = None
         self._layers: list[Shape | pg.PlotCurveItem] = []
         self._marks: list[Shape | pg.PlotCurveItem] = []
-        self._captions: list[QGraphicsItem] = []
+        self._captions = Captions(plot, look, font)
         self._frame = Frame((0, 1), (0, 1), 1, 1)
         self.is_changing = False
         self.view.sigResized.connect(self._lay_out)
@@ -133,75 +131,13 @@ class ChartScene:
                 item.setData(*(np.asarray(part, dtype=np.float64) for part in points), connect="finite")
 
     def _caption(self) -> None:
-        """The title, the legend and the line that says why a plot is empty."""
         assert self.chart is not None
-        chart, height = self.chart, QFontMetricsF(self.font).height()
-        for item in self._captions:
+        for item in self._captions.items:
             self.plot.scene().removeItem(item)
-        self._captions = []
-        bold = QFont(self.font)
-        bold.setBold(True)
-        room = self.plot.width() - 12
-        after = QFontMetricsF(bold).horizontalAdvance(chart.title) + height * 0.7 if chart.title else 0
-        second_line = after + QFontMetricsF(self.font).horizontalAdvance(chart.subtitle) > room and bool(chart.subtitle)
-        if chart.title:
-            self._captions.append(self._text(self.plot, chart.title, "ink", room, bold, 6, 3))
-        if chart.subtitle:
-            place = (6, 3 + height) if second_line else (6 + after, 3)
-            self._captions.append(self._text(self.plot, chart.subtitle, "ink", room, self.font, *place))
-        if chart.empty:
-            words = self._text(self.view, chart.empty, "muted", self.view.width() - 8, self.font, 0, 0)
-            words.setPos(self.view.rect().center() - words.boundingRect().center())
-            self._captions.append(words)
-        elif entries := [layer for layer in (*chart.layers, *chart.marks) if getattr(layer, "label", "")]:
-            self._captions.append(self._legend(entries, height))
-        top = 10 + height * (1 + second_line) if chart.title or chart.subtitle else 6
-        if self.plot.layout.getContentsMargins()[1] != top:
-            self.plot.layout.setContentsMargins(2, top, 14, 3)
-
-    def _legend(self, entries: list[Layer], height: float) -> QGraphicsItem:
-        assert self.chart is not None
-        box = QGraphicsRectItem(self.view)
-        box.setPen(QPen(Qt.PenStyle.NoPen))
-        box.setBrush(self.look.colour("paper", 0.85))
-        box.setZValue(4)
-        most = max(2, min(_MOST_IN_LEGEND, int(self._frame.height / height) - 2))
-        labels = [getattr(layer, "label", "") for layer in entries]
-        if len(entries) > most:
-            entries, labels = entries[: most - 1], [*labels[: most - 1], f"and {len(entries) - most + 1} more"]
-        room = max(self._frame.width * 0.75 - 2 * height, height)
-        texts = [
-            self._text(box, label, "ink", room, self.font, 2 * height, row * height) for row, label in enumerate(labels)
-        ]
-        for row, layer in enumerate(entries):
-            sample = _sample(layer)
-            shape = Shape(sample, box, self.look, self.font)
-            shape.place(sample, Frame((0, 1), (0, 1), 1.5 * height, height))
-            shape.item.moveBy(0.2 * height, row * height)
-        size = QRectF(0, 0, 2.3 * height + max(text.boundingRect().width() for text in texts), len(labels) * height)
-        box.setRect(size)
-        across = 12 if "left" in self.chart.legend else self._frame.width - size.width() - 10
-        box.setPos(across, 10 if "top" in self.chart.legend else self._frame.height - size.height() - 10)
-        return box
-
-    def _text(
-        self, parent: QGraphicsItem, text: str, colour: str, room: float, font: QFont, x: float, y: float
-    ) -> QGraphicsSimpleTextItem:
-        item = QGraphicsSimpleTextItem(QFontMetricsF(font).elidedText(text, Qt.TextElideMode.ElideRight, room), parent)
-        item.setFont(font)
-        item.setBrush(self.look.colour(colour))
-        item.setPos(x, y)
-        return item
-
-
-def _sample(layer: Layer) -> Boxes | Marker | Rule:
-    """What stands for the layer in the legend, within the unit square."""
-    if isinstance(layer, Line):
-        return Rule(0.5, False, layer.colour, layer.dash, layer.width)
-    if isinstance(layer, Points):
-        return Marker(0.5, 0.5, layer.colour, layer.symbol, layer.hollow, 8)
-    assert isinstance(layer, Boxes)
-    return replace(layer, x0=0.15, x1=0.85, y0=0.15, y1=0.85, within=None)
+        self._captions = Captions(self.plot, self.look, self.font)
+        top, bottom = self._captions.write(self.chart)
+        if self.plot.layout.getContentsMargins()[1::2] != (top, bottom):
+            self.plot.layout.setContentsMargins(2, top, 14, bottom)
 
 
 def _words(chart: Chart) -> tuple[object, ...]:

@@ -58,7 +58,7 @@ def score_chart(evaluation: Evaluation, in_view: Range | None = None) -> Chart:
     marks = (*bars.bars(line), *([] if line is None else [Rule(line)]))
     classes = evaluation.file_matrix.classes
     other = next(name for name in classes if name != evaluation.positive) if len(classes) == 2 else "the rest"
-    rows = ((0.55, _short(evaluation.positive)), (-0.55, _short(other)))
+    rows = ((0.55, formats.shortened(evaluation.positive, 14)), (-0.55, formats.shortened(other, 14)))
     unit = "Probability of" if scores.is_probability else "Score; higher means"
     return Chart(
         "",
@@ -92,7 +92,3 @@ def _corner_names(shown: Range, low_is_positive: bool, has_threshold: bool) -> t
         for outcome, (side, below) in corners.items()
     )
     return Line(shown, (0, 0), "muted", width=1), *names
-
-
-def _short(name: str) -> str:
-    return name if len(name) <= 14 else name[:13] + "…"

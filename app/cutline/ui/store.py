@@ -35,6 +35,7 @@ class Store(QObject):
     opened = Signal()
     refused = Signal(object)  # a Problem; nothing changed
     busy = Signal(bool)
+    cell_chosen = Signal(object, bool)  # the (actual, predicted) classes, and whether to bring their cases forward
     pointed_at = Signal(object)  # (a metric, the class that it is for or None), or None
 
     def __init__(self, parent: QObject | None = None) -> None:

@@ -3,10 +3,11 @@
 from functools import partial
 
 from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtGui import QActionGroup, QCursor, QGuiApplication, QKeySequence, QPainter, QPaintEvent
+from PySide6.QtGui import QActionGroup, QCursor, QGuiApplication, QPainter, QPaintEvent
 from PySide6.QtWidgets import QLabel, QMenu
 
 from cutline import formats
+from cutline.charts.matrix import MatrixFigure
 from cutline.problems import Problem
 from cutline.stats.metric import Metric
 from cutline.study import edits, matrix_edits
@@ -19,9 +20,8 @@ from cutline.ui.matrix.view import MatrixView
 from cutline.ui.panels.panel import Panel
 from cutline.ui.store import Store
 from cutline.ui.widgets.basics import ElidedLabel, action, column, label, link, literal, named, of_kind, row, tip
+from cutline.ui.widgets.picture_menu import add_picture_actions
 from cutline.ui.widgets.refusal import refuse, withdraw
-
-Keys = QKeySequence.StandardKey
 
 
 class MatrixPanel(Panel):
@@ -40,15 +40,14 @@ class MatrixPanel(Panel):
         self._across.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.edit_menu = QMenu(self)
         self.edit_menu.aboutToShow.connect(lambda: self._fill_edit_menu(self.view.currentIndex().row()))
-        self._copy = action(self, "Copy", partial(copy_cells, self.view), Keys.Copy)
-        self._paste = action(self, "Paste", self.paste, Keys.Paste)
-        for shortcut in (self._copy, self._paste):
-            shortcut.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
-            self.view.addAction(shortcut)
+        self.view.copy_wanted.connect(lambda: copy_cells(self.view))
+        self.view.paste_wanted.connect(self.paste)
         self.view.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.view.customContextMenuRequested.connect(
             lambda at: self.edit_menu.popup(self.view.viewport().mapToGlobal(at))
         )
+        self.view.clicked.connect(lambda: self._choose_cell())
+        self.view.selectionModel().currentChanged.connect(lambda: self._choose_cell())
         self.view.class_menu_wanted.connect(self._class_menu)
         head = row(
             self._title, self._back, None, link("Show", self._view_menu()), link("Edit", self.edit_menu), spacing=0
@@ -108,6 +107,20 @@ class MatrixPanel(Panel):
         self._down.setText(across)
         self.model.repaint()
 
+    def _current_classes(self) -> tuple[str, ...]:
+        """The actual and predicted class of the cursor's cell; nothing on a total."""
+        current = self.view.currentIndex()
+        place = self.model.place(current.row(), current.column())
+        return (
+            tuple(self.model.matrix.classes[at] for at in place)
+            if 0 <= min(place) <= max(place) < self.model.size
+            else ()
+        )
+
+    def _choose_cell(self, forward: bool = False) -> None:
+        if (classes := self._current_classes()) and (forward or self.view.hasFocus()):
+            self.store.cell_chosen.emit(classes, forward)
+
     def _class_menu(self, section: int) -> None:
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -117,8 +130,15 @@ class MatrixPanel(Panel):
     def _fill_edit_menu(self, section: int) -> None:
         menu, edit = self.edit_menu, self.store.edit
         menu.clear()
+        model, study = self.model, self.store.study
+        if study and study.data and self._current_classes():
+            menu.addAction("Show this cell’s cases", lambda: self._choose_cell(forward=True))
+            menu.addSeparator()
         menu.addAction("Copy the whole matrix", lambda: copy_cells(self.view, whole=True))
-        menu.addActions([self._copy, self._paste])
+        share_of = "actual" if model.shown_as == "counts" else model.shown_as
+        figure = MatrixFigure(model.matrix, model.positive, self._title.text(), model.transposed, share_of)
+        add_picture_actions(menu, self, figure)
+        menu.addAction("Paste", self.paste)
         menu.addSeparator()
         menu.addAction("Fill from rates…", lambda: RatesDialog(self.store, self).open())
         menu.addAction("Swap actual and predicted", lambda: edit("Swap actual and predicted", matrix_edits.swap_axes))

@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import QEvent, QModelIndex, QRect, QSize, Qt, Signal
-from PySide6.QtGui import QFocusEvent, QKeyEvent, QResizeEvent
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import (
     QAbstractItemDelegate,
     QAbstractItemView,
@@ -25,12 +25,15 @@ from cutline.ui.widgets.basics import named
 from cutline.ui.widgets.refusal import refuse, withdraw
 
 Move = QAbstractItemView.CursorAction
+Keys = QKeySequence.StandardKey
 Hint = QAbstractItemDelegate.EndEditHint
 
 
 @guarded
 class MatrixView(QTableView):
     class_menu_wanted = Signal(int)
+    copy_wanted = Signal()
+    paste_wanted = Signal()
 
     def __init__(self, model: MatrixModel) -> None:
         super().__init__()
@@ -107,8 +110,18 @@ class MatrixView(QTableView):
         at += 1 if action == Move.MoveNext else -1
         return self.counts.index(*divmod(at, size)) if 0 <= at < size * size else QModelIndex()
 
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride and event.matches(Keys.Paste):
+            event.accept()  # this matrix takes it, not the window
+            return True
+        return super().event(event)
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
+        if event.matches(Keys.Copy):
+            self.copy_wanted.emit()
+        elif event.matches(Keys.Paste):
+            self.paste_wanted.emit()
+        elif event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
             rows, columns = self.selected_span()
             size = self.counts.size
             cleared = {self.counts.place(r, c): 0 for r in rows for c in columns if r < size and c < size}

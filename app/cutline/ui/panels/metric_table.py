@@ -47,6 +47,18 @@ class MetricModel(QAbstractTableModel):
         assert self.evaluation is not None and row.metric is not None
         return self.evaluation.estimate(row.metric.key, row.for_class)
 
+    def corrected(self, row: MetricRow) -> str:
+        """The figure to expect on new cases, where a rule chose the cut-off on these."""
+        evaluation = self.evaluation
+        if (
+            row.metric is None
+            or evaluation is None
+            or row.for_class != (None if evaluation.is_binary else evaluation.cut_class)
+        ):
+            return ""
+        estimate = evaluation.corrected(row.metric.key)
+        return "" if estimate is None else row.metric.text(estimate.value)
+
     def text(self, row: MetricRow, column: int) -> str:
         if row.metric is None or column == 0:
             return "" if column else row.name
@@ -68,6 +80,8 @@ class MetricModel(QAbstractTableModel):
             return self.text(row, index.column())
         if role in (Role.ToolTipRole, Role.AccessibleDescriptionRole) and row.metric and self.evaluation:
             lines = explanation(self.evaluation, row.metric, row.for_class)
+            if corrected := self.corrected(row):
+                lines.insert(2, f"These cases chose the cut-off, which flatters it. On new ones, expect {corrected}.")
             return tip(row.name, *lines) if role == Role.ToolTipRole else " ".join(lines)
         return None
 
@@ -85,7 +99,7 @@ class MetricDelegate(QStyledItemDelegate):
     def restyle(self) -> None:
         look = theme().look
         self._plain, self._bold, self._small = theme().font(), theme().font(bold=True), theme().font(0.92)
-        self._colours = {role: look.colour(role) for role in ("ink", "muted", "accent")}
+        self._colours = {role: look.colour(role) for role in ("ink", "muted", "accent", "warning")}
         self._hover = look.tint("accent", 0.1)
         self._track, self._bar = QPen(look.colour("faint"), 1), QPen(look.tint("accent", 0.5), 4)
         self._dot = QPen(look.colour("accent"), 7, Qt.PenStyle.SolidLine, Qt.PenCapStyle.RoundCap)
@@ -104,6 +118,10 @@ class MetricDelegate(QStyledItemDelegate):
         estimate = self._model.estimate(row)
         self._write(painter, option, estimate.reason if estimate.value is None else text, self._small, "muted", LEFT)
         left, right = area.left() + self.text_width, area.right() - 6
+        if corrected := self._model.corrected(row):
+            painter.setPen(self._colours["warning"])
+            painter.drawText(area.adjusted(0, 0, -2, 0), RIGHT, f"→ {corrected}")
+            return
         floor, ceiling = row.metric.range
         if estimate.value is None or row.metric.style == "p" or ceiling > 1 or right - left < 30:
             return

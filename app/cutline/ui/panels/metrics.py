@@ -39,13 +39,14 @@ class MetricsPanel(Panel):
         self._summary = named(_SteadyLabel(), "summary", "Summary")
         self._title = ElidedLabel("Metrics", "heading")
         self._more = named(link("Show all", self._toggle), "allMetrics", "Show all metrics")
+        self._key = ElidedLabel("These cases chose the cut-off. → is for new ones.", "caution")
         self._beta_name = label("β", "muted")
         self._beta = named(Field("", self._set_beta, letters=4), "beta", "β for F-beta")
         self._beta.setToolTip(tip("F-beta counts sensitivity β times as much as precision."))
         self.model = MetricModel()
         self.view = self._table()
         head = row(self._title, None, self._beta_name, self._beta, self._more, spacing=4)
-        self.setLayout(column(self._summary, 6, head, (self.view, 1), spacing=0))
+        self.setLayout(column(self._summary, 6, head, self._key, (self.view, 1), spacing=0))
         theme().changed.connect(self._restyle)
 
     def compute(self, evaluation: Evaluation) -> tuple[Evaluation, list[MetricRow], str]:
@@ -62,6 +63,7 @@ class MetricsPanel(Panel):
         share = evaluation.evidence.prevalence
         what_if = "" if share is None else f" if {formats.brief(100 * share)}% were positive"
         self._title.setText(f"Metrics{what_if or ', with 95% intervals'}")
+        self._key.setVisible(evaluation.is_flattered)
         self._beta.show_value(formats.exact(evaluation.study.beta))
         if self.model.show_rows(evaluation, rows):
             self.view.clearSpans()

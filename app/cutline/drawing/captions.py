@@ -1,0 +1,112 @@
+"""A chart's title and legend, and the line that says why it is empty. All of it is plain text."""
+
+from dataclasses import replace
+
+import pyqtgraph as pg
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QFont, QFontMetricsF, QPen
+from PySide6.QtWidgets import QGraphicsItem, QGraphicsRectItem, QGraphicsSimpleTextItem
+
+from cutline.charts.chart import Boxes, Chart, Corner, Line, Marker, Points, Rule
+from cutline.drawing.look import Look
+from cutline.drawing.shapes import Frame, Shape
+
+_MOST_IN_LEGEND = 12
+Labelled = Line | Boxes | Points
+
+
+class Captions:
+    def __init__(self, plot: pg.PlotItem, look: Look, font: QFont) -> None:
+        self.items: list[QGraphicsItem] = []
+        self._plot, self._view, self._look, self._font = plot, plot.getViewBox(), look, font
+        self._line = QFontMetricsF(font).height()
+
+    def write(self, chart: Chart) -> tuple[float, float]:
+        """Gives the margins that they need above and below the plot."""
+        layers = (*chart.layers, *chart.marks)
+        entries = [layer for layer in layers if isinstance(layer, Labelled) and layer.label]
+        below = 0.0
+        if chart.empty:
+            words = self._text(self._view, chart.empty, self._view.width() - 8, "muted")
+            words.setPos(self._view.rect().center() - words.boundingRect().center())
+            self.items.append(words)
+        elif entries and chart.legend == "below":
+            below = self._legend_below(entries)
+        elif entries:
+            self._legend_inside(entries, chart.legend)
+        return self._titles(chart), below + 3
+
+    def _titles(self, chart: Chart) -> float:
+        if not (chart.title or chart.subtitle):
+            return 6
+        room = self._plot.width() - 12
+        title, subtitle = (
+            self._text(self._plot, chart.title, room, bold=True),
+            self._text(self._plot, chart.subtitle, room),
+        )
+        after = title.boundingRect().width() + self._line * 0.7 if chart.title else 0
+        wraps = bool(chart.subtitle) and after + subtitle.boundingRect().width() > room
+        title.setPos(6, 3)
+        subtitle.setPos(*((6, 3 + self._line) if wraps else (6 + after, 3)))
+        self.items += [title, subtitle]
+        return 10 + self._line * (1 + wraps)
+
+    def _legend_inside(self, entries: list[Labelled], corner: Corner) -> None:
+        most = max(2, min(_MOST_IN_LEGEND, int(self._view.height() / self._line) - 2))
+        box = self._legend(self._view, entries, most, self._view.width() * 0.75, across=0)
+        across = 12 if "left" in corner else self._view.width() - box.rect().width() - 10
+        box.setPos(across, 10 if "top" in corner else self._view.height() - box.rect().height() - 10)
+
+    def _legend_below(self, entries: list[Labelled]) -> float:
+        width = self._plot.width() - 12
+        box = self._legend(self._plot, entries, _MOST_IN_LEGEND, width, across=width)
+        box.setPos((self._plot.width() - box.rect().width()) / 2, self._plot.height() - box.rect().height() - 2)
+        return box.rect().height()
+
+    def _legend(
+        self, parent: QGraphicsItem, entries: list[Labelled], most: int, widest: float, across: float
+    ) -> QGraphicsRectItem:
+        """Entries fill rows that are `across` wide, so with 0 each has its own."""
+        box, line = QGraphicsRectItem(parent), self._line
+        box.setPen(QPen(Qt.PenStyle.NoPen))
+        box.setBrush(self._look.colour("paper", 0.85))
+        box.setZValue(4)
+        labels = [layer.label for layer in entries]
+        if len(entries) > most:
+            entries, labels = entries[: most - 1], [*labels[: most - 1], f"and {len(entries) - most + 1} more"]
+        at, right = QPointF(), 0.0
+        for index, label in enumerate(labels):
+            text = self._text(box, label, max(widest - 2.3 * line, line))
+            width = 2.3 * line + text.boundingRect().width()
+            if at.x() and at.x() + width > across:
+                at = QPointF(0, at.y() + line)
+            text.setPos(at + QPointF(2 * line, 0))
+            if index < len(entries):
+                sample = _sample(entries[index])
+                shape = Shape(sample, box, self._look, self._font)
+                shape.place(sample, Frame((0, 1), (0, 1), 1.5 * line, line))
+                shape.item.moveBy(at.x() + 0.2 * line, at.y())
+            right = max(right, at.x() + width)
+            at += QPointF(width + line / 2, 0)
+        box.setRect(0, 0, right, at.y() + line)
+        self.items.append(box)
+        return box
+
+    def _text(
+        self, parent: QGraphicsItem, text: str, room: float, colour: str = "ink", bold: bool = False
+    ) -> QGraphicsSimpleTextItem:
+        font = QFont(self._font)
+        font.setBold(bold)
+        item = QGraphicsSimpleTextItem(QFontMetricsF(font).elidedText(text, Qt.TextElideMode.ElideRight, room), parent)
+        item.setFont(font)
+        item.setBrush(self._look.colour(colour))
+        return item
+
+
+def _sample(layer: Labelled) -> Boxes | Marker | Rule:
+    """What stands for the layer in the legend, within the unit square."""
+    if isinstance(layer, Line):
+        return Rule(0.5, False, layer.colour, layer.dash, layer.width)
+    if isinstance(layer, Points):
+        return Marker(0.5, 0.5, layer.colour, layer.symbol, layer.hollow, 8)
+    return replace(layer, x0=0.15, x1=0.85, y0=0.15, y1=0.85, within=None)
