@@ -35,7 +35,7 @@ class Commands(QObject):
         self.cross_validate = make(
             "Cross-&validate…", self._later("wizard", "show_wizard"), "Ctrl+K", name="crossValidate"
         )
-        self.report = make("R&eport…", self._later("reporting.dialog", "show_report"), "Ctrl+R", name="report")
+        self.report = make("R&eport…", self._later("reporting", "show_report"), "Ctrl+R", name="report")
         self.reload = make("Re&load the file", window.opener.reload, "F5", name="reload")
         self.details = make("&How the file was read…", window.opener.show_details, "Ctrl+I", name="details")
         self.save = make("&Save project", window.keeper.save, Keys.Save, name="save")

@@ -12,6 +12,7 @@ from cutline import formats
 from cutline.drawing.pages import Page, lay_out
 from cutline.drawing.reports import drawn
 from cutline.problems import Problem
+from cutline.report.as_xlsx import sheets_of
 from cutline.report.compose import compose, usual_title
 from cutline.report.document import Document
 from cutline.report.kinds import KINDS, Kind
@@ -29,11 +30,6 @@ from cutline.ui.window import MainWindow
 _KIND = "report_kind"
 
 
-def show_report(window: MainWindow) -> None:
-    if window.store.evaluation is not None:
-        ReportDialog(window, window.store.evaluation).open()
-
-
 class ReportDialog(QDialog):
     def __init__(self, window: MainWindow, evaluation: Evaluation) -> None:
         super().__init__(window)
@@ -44,6 +40,7 @@ class ReportDialog(QDialog):
         self._said: dict[str, bool] = {}  # the user's own ticks, which outlast a change of kind
         self._target: Path | None = None  # while a file is being saved
         self._job: Job | None = None
+        self._just_ticked = ""
         self._laying_out, self._drawing = Stepper(self), Stepper(self)
         self.preview = named(Preview(), "reportPreview", "Preview of the report")
         self.title = named(QLineEdit(usual_title(evaluation)), "reportTitle", "Title")
@@ -101,7 +98,7 @@ class ReportDialog(QDialog):
             *(label("Kind", "heading"), kinds, self._purpose, 6, label("Title", "heading"), self.title, 6),
             *(label("Sections", "heading"), *usual, 6, self._private, *(self.boxes[key] for key in PRIVATE), None),
         )
-        content.setLayout(column(*parts, margin=(0, 0, 6, 0), spacing=2))
+        content.setLayout(column(*parts, margin=(0, 0, 6, 0), spacing=0))
         area = named(QScrollArea(widgetResizable=True), "reportChoices", "What the report has")
         area.setWidget(content)
         area.setFrameShape(QFrame.Shape.NoFrame)
@@ -122,7 +119,7 @@ class ReportDialog(QDialog):
         self._refresh()
 
     def _tick(self, key: str, is_on: bool) -> None:
-        self._said[key] = is_on
+        self._said[key], self._just_ticked = is_on, "repeat" if key == "folders" else key
         self._refresh()
 
     def _retitle(self) -> None:
@@ -148,12 +145,13 @@ class ReportDialog(QDialog):
 
     def _laid_out(self, pages: list[Page]) -> None:
         assert self.document is not None
-        self.preview.show_pages(pages)
+        self.preview.show_pages(pages, self._just_ticked)
+        self._just_ticked = ""
         length = formats.counted(len(pages), "page")
         if not self.document.chapters:
             self._status.setText("Tick at least one section.")
         elif self.kind.is_workbook:
-            self._status.setText(f"{formats.counted(len(self.document.chapters), 'sheet')}, shown here as pages")
+            self._status.setText(f"{formats.counted(len(sheets_of(self.document)), 'sheet')}, shown here as pages")
         else:
             self._status.setText(length if self.kind.suffix == ".pdf" else f"About {length}")
 

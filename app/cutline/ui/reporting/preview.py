@@ -30,9 +30,13 @@ class Preview(QAbstractScrollArea):
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self.verticalScrollBar().setSingleStep(30)
 
-    def show_pages(self, pages: list[Page]) -> None:
+    def show_pages(self, pages: list[Page], chapter: str = "") -> None:
+        """It scrolls to `chapter`, if there is one with that key."""
         self.pages = pages
         self._refit()
+        for index, page in enumerate(pages):
+            for y in (y for y, strip in page if chapter and strip.opens == chapter):
+                self.verticalScrollBar().setValue(round(index * self._pitch() + y * self._scale()) - _MARGIN)
 
     def sizeHint(self) -> QSize:
         return QSize(820, 600)
