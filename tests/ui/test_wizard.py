@@ -114,8 +114,7 @@ def test_the_answers_choose_the_scheme_and_the_picture_follows(wizard, tmp_path,
     scheme, picture = find(wizard, "scheme"), wizard.scheme.picture
     assert scheme.currentText() == "Leave-group-out (recommended)" and "group by group" in picture.drawn.chart.x.label
     choose_files(monkeypatch, target=tmp_path / "folds.csv")
-    wizard.scheme.export_wanted.emit()
-    settle()
+    click(wizard, "exportFolds")
     folds = pd.read_csv(tmp_path / "folds.csv").fold_repeat_1
     assert set(folds.groupby(pd.read_csv(CLINIC.path).patient_id).nunique()) == {1}
     pick(find(wizard, "groupQuestion"), "No")

@@ -142,7 +142,7 @@ def as_categories(column: Column) -> Profile:
     else:  # ids and free text, for which a lighter tidying will do
         texts = [" ".join(text.split()) for text in column.levels]
         names = {text.casefold(): text for text in texts if not numbers.is_missing(text)}
-        place = {key: index for index, key in enumerate(sorted(names))}
+        place = {key: index for index, key in enumerate(names)}
         levels = [names[key] for key in place]
         codes = recode(column.values, [place.get(text.casefold(), -1) for text in texts])
     return Profile(Feature(column.name, codes, tuple(levels)), column.notes)

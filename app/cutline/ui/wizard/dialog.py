@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QMessageBox, QStackedWidget, QWidget
 
 from cutline import formats
 from cutline.problems import Problem
+from cutline.study.evaluation import Evaluation
 from cutline.study.study import Study
 from cutline.study.validation import exports
 from cutline.study.validation.columns import Ambiguous
@@ -25,7 +26,7 @@ from cutline.ui.errand import Errand
 from cutline.ui.faults import guarded
 from cutline.ui.jobs import Job
 from cutline.ui.widgets.banner import Banner
-from cutline.ui.widgets.basics import ElidedLabel, action, button, column, named, row
+from cutline.ui.widgets.basics import ElidedLabel, W, action, button, column, named, row
 from cutline.ui.widgets.file_dialogs import ask_csv, ask_table
 from cutline.ui.wizard.data_page import DataPage
 from cutline.ui.wizard.draft import Draft
@@ -77,16 +78,15 @@ class Wizard(QWidget):
         self._may_close = False  # whatever would be lost
         self.banner = named(Banner(), "wizardMessage", "Message")
         self.draft, self.fitting, self._writer = Draft(self.banner), Fitting(self, self._failed), Errand(self.banner)
-        self.data, self.run, self.results = DataPage(self.draft), RunPage(), ResultsPage()
-        self.scheme, self.models = SchemePage(self.draft), ModelsPage(self.draft)
-        self.pages = QStackedWidget()
-        for page in (self.data, self.scheme, self.models, self.run, self.results):
-            self.pages.addWidget(page)
+        self.pages, self.step = QStackedWidget(), DATA
+        self.data = self._added(DataPage(self.draft))
         self._steps, self._hint = Steps(_TITLES, self.go_to), ElidedLabel(kind="muted")
         self.back = named(button("Back", self._go_back), "back", "Back")
         self.cancel = named(button("Cancel the run", self._go_back), "cancelRun", "Cancel the run")
         self.save = named(button("Save predictions…", self._save_predictions), "savePredictions", "Save predictions")
         self.next = named(button("Next", self._go_on, "primary"), "next", "Next")
+        for each in (self.back, self.cancel, self.save, self.next):
+            each.setAutoDefault(True)  # Enter presses the one that has the focus
         footer = row((self._hint, 1), self.back, self.cancel, self.save, self.next, spacing=8)
         self.setLayout(
             column(row(self._steps, None), (self.pages, 1), self.banner, footer, margin=(14, 8, 14, 10), spacing=8)
@@ -101,15 +101,30 @@ class Wizard(QWidget):
         self.addAction(action(self, "Back", self._go_back, QKeySequence.StandardKey.Back))
         self.draft.changed.connect(self._drafted)
         self.draft.failed.connect(self._failed)
-        self.scheme.export_wanted.connect(self._export_folds)
-        self.results.score_wanted.connect(self._score)
         window.store.opened.connect(self._study_opened)
         window.installEventFilter(self)
         self._show_step(DATA)
 
-    @property
-    def step(self) -> int:
-        return self.pages.currentIndex()
+    # The later pages are built when first shown, so that the wizard opens at once.
+    @cached_property
+    def scheme(self) -> SchemePage:
+        return self._added(SchemePage(self.draft, self._export_folds))
+
+    @cached_property
+    def models(self) -> ModelsPage:
+        return self._added(ModelsPage(self.draft))
+
+    @cached_property
+    def run(self) -> RunPage:
+        return self._added(RunPage())
+
+    @cached_property
+    def results(self) -> ResultsPage:
+        return self._added(ResultsPage(self._score))
+
+    def _added(self, page: W) -> W:
+        self.pages.addWidget(page)
+        return page
 
     def load(self, path: Path) -> None:
         if self.step != RUN:
@@ -150,11 +165,12 @@ class Wizard(QWidget):
         self.go_to(MODELS if self.step >= RUN else max(self.step - 1, DATA))
 
     def _show_step(self, step: int) -> None:
-        self.pages.setCurrentIndex(step)
+        self.step, page = step, getattr(self, _TITLES[step].lower())
+        self.pages.setCurrentWidget(page)
         found = self.draft.outline
         problem = found.problem if found is not None and found.step <= step <= MODELS else None
         if found is not None and step <= MODELS:
-            (self.data, self.scheme, self.models)[step].show_outline(found)
+            page.show_outline(found)
             self.fitting.warm_up()
         furthest = -1 if found is None else found.step if found.problem else MODELS
         self._steps.show_steps(
@@ -244,7 +260,7 @@ class Wizard(QWidget):
         if study is not None and study.validation is validation:
             self.close()  # it is there already, perhaps with edits
         elif validation is not None:
-            Job(self, lambda _: study_of(validation), opened, self._failed)
+            Job(self, lambda _: Evaluation(study_of(validation)).prepare().study, opened, self._failed)
 
     def _study_opened(self) -> None:
         study = self._window.store.study

@@ -1,8 +1,9 @@
 """Step 5: the honest estimate, and the evidence behind it."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QTabWidget, QWidget
 
 from cutline.charts.section import Section
@@ -36,9 +37,7 @@ class _Parts(QWidget):
 class ResultsPage(QTabWidget):
     """Each tab is filled when it is first opened."""
 
-    score_wanted = Signal(int)  # with this model
-
-    def __init__(self) -> None:
+    def __init__(self, score_with: Callable[[int], None]) -> None:
         super().__init__()
         named(self, "results", "Results")
         self._validation: Validation | None = None
@@ -49,7 +48,7 @@ class ResultsPage(QTabWidget):
         self.summary, self._comparison = SectionView(), SectionView()
         self.tuning, self.final = _Parts("The curves to show"), _Parts("The part of the tree to show")
         self._models = named(Choice("", self._show_model, most_letters=50), "finalModel", "The model to show")
-        score = button("Score another file…", lambda: self.score_wanted.emit(self._model))
+        score = button("Score another file…", lambda: score_with(self._model))
         named(score, "scoreFile", "Score another file")
         notes = column(label("Data", "heading"), self._data, 8, label("Methods", "heading"), self._methods, None)
         bodies = (

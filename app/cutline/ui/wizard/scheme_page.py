@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from typing import Any
 
-from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFormLayout, QWidget
 
 from cutline.charts.chart import Axis, Chart
@@ -26,9 +25,7 @@ _MOST_FOLD_VALUES = 200
 
 
 class SchemePage(QWidget):
-    export_wanted = Signal()
-
-    def __init__(self, draft: Draft) -> None:
+    def __init__(self, draft: Draft, export_folds: Callable[[], None]) -> None:
         super().__init__()
         self._draft = draft
         self._shown = Splitting(Design(), None, None, None)
@@ -38,7 +35,10 @@ class SchemePage(QWidget):
         self.picture = named(ChartView("Which rows train and which are tested"), "splitPicture", "The splits")
         self._how, self._trade_off, self._honest = (label(wrap=True) for _ in range(3))
         self._remarks, self._cautions = label(kind="muted", wrap=True), label(kind="alert", wrap=True)
-        self._name, self._export = label(kind="title"), link("Export the folds…", self.export_wanted.emit)
+        self._name, self._export = (
+            label(kind="title"),
+            named(link("Export the folds…", export_folds), "exportFolds", "Export the folds"),
+        )
         words = column(self._trade_off, self._honest, self._remarks, self._cautions)
         right = column(row(self._name, None, self._export), self._how, (self.picture, 1), divider(), words, margin=12)
         self.setLayout(row((left, 2), (card(right), 3), spacing=10))
