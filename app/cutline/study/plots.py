@@ -63,7 +63,7 @@ def score_chart(evaluation: Evaluation, in_view: Range | None = None) -> Chart:
     return Chart(
         "",
         Axis(f"{unit} {formats.quoted(evaluation.high_class, 40)}", whole),
-        Axis("Actual", (-1.3, 1.3), ticks=rows),
+        Axis("Actual", (-1.45, 1.45), ticks=rows),
         _corner_names(shown, sweep.low_is_positive, line is not None),
         marks,
         grid=False,
@@ -88,7 +88,7 @@ def _corner_names(shown: Range, low_is_positive: bool, has_threshold: bool) -> t
     spared, called = (1, 0) if low_is_positive else (0, 1)
     corners = {"tp": (called, 0), "fn": (spared, 0), "fp": (called, 1), "tn": (spared, 1)} if has_threshold else {}
     names = (
-        Text(shown[side], -1.33 if below else 1.33, OUTCOME_NAMES[outcome][0], outcome, anchor=(side, below))
+        Text(shown[side], -1.52 if below else 1.52, OUTCOME_NAMES[outcome][0], outcome, anchor=(side, below))
         for outcome, (side, below) in corners.items()
     )
     return Line(shown, (0, 0), "muted", width=1), *names

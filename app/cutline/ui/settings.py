@@ -1,5 +1,6 @@
 """The few things that are remembered between runs."""
 
+import os
 from pathlib import Path
 
 from PySide6.QtCore import QSettings
@@ -18,7 +19,7 @@ def recent_files() -> list[Path]:
 
 
 def remember_file(path: Path) -> None:
-    paths = dict.fromkeys([path.absolute(), *recent_files()])
+    paths = dict.fromkeys([Path(os.path.abspath(path)), *recent_files()])
     settings().setValue("recent", [str(path) for path in paths][:MOST_RECENT])
 
 

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 from PySide6.QtCore import QAbstractTableModel, QLineF, QPointF, Qt
 from PySide6.QtGui import QFont, QPainter, QPen
-from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
+from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from cutline.stats.estimate import Estimate
 from cutline.stats.metric import Metric
@@ -16,7 +16,6 @@ from cutline.ui.widgets.basics import tip
 from cutline.ui.widgets.grid_view import LEFT, RIGHT, ROOT, Index, Role
 
 HEADINGS = ("Metric", "Value", "95% interval")
-_MARKED = QStyle.StateFlag.State_MouseOver | QStyle.StateFlag.State_HasFocus
 
 
 class MetricRow(NamedTuple):
@@ -93,6 +92,7 @@ class MetricDelegate(QStyledItemDelegate):
     def __init__(self, model: MetricModel, parent: QWidget) -> None:
         super().__init__(parent)
         self._model = model
+        self.marked = -1  # the row under the pointer or the keyboard's cursor
         self.text_width = 0  # of the interval column; what is left over shows the interval as a bar
         self.restyle()
 
@@ -110,7 +110,7 @@ class MetricDelegate(QStyledItemDelegate):
         if row.metric is None:
             self._write(painter, option, text, self._bold, "accent", LEFT)
             return
-        if option.state & _MARKED:
+        if index.row() == self.marked:
             painter.fillRect(area, self._hover)
         if column < 2:
             self._write(painter, option, text, self._bold if column else self._plain, "ink", RIGHT if column else LEFT)

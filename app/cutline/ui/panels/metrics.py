@@ -39,7 +39,7 @@ class MetricsPanel(Panel):
         self._summary = named(_SteadyLabel(), "summary", "Summary")
         self._title = ElidedLabel("Metrics", "heading")
         self._more = named(link("Show all", self._toggle), "allMetrics", "Show all metrics")
-        self._key = ElidedLabel("These cases chose the cut-off. → is for new ones.", "caution")
+        self._key = ElidedLabel("→ shows what to expect on new cases", "caution")
         self._beta_name = label("β", "muted")
         self._beta = named(Field("", self._set_beta, letters=4), "beta", "β for F-beta")
         self._beta.setToolTip(tip("F-beta counts sensitivity β times as much as precision."))
@@ -78,7 +78,7 @@ class MetricsPanel(Panel):
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() in (QEvent.Type.Leave, QEvent.Type.FocusOut):
-            self.store.pointed_at.emit(None)
+            self._point_at(QModelIndex())
         return False
 
     def _table(self) -> QTableView:
@@ -101,7 +101,7 @@ class MetricsPanel(Panel):
         view.verticalHeader().setMinimumSectionSize(8)
         view.verticalHeader().hide()
         view.entered.connect(self._point_at)
-        view.viewportEntered.connect(lambda: self.store.pointed_at.emit(None))
+        view.viewportEntered.connect(lambda: self._point_at(QModelIndex()))
         view.clicked.connect(self._explain)
         view.selectionModel().currentRowChanged.connect(self._explain)
         view.installEventFilter(self)
@@ -138,7 +138,9 @@ class MetricsPanel(Panel):
         self.store.edit("Change β", edits.set_beta, formats.parse_number(text))
 
     def _point_at(self, index: QModelIndex) -> None:
-        line = self.model.rows[index.row()]
+        line = self.model.rows[index.row()] if index.isValid() else MetricRow("")
+        self._delegate.marked = index.row()
+        self.view.viewport().update()
         self.store.pointed_at.emit(line.metric and (line.metric, line.for_class))
 
     def _explain(self, index: QModelIndex) -> None:

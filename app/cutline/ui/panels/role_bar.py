@@ -66,7 +66,11 @@ class RoleBar(Panel):
         self.predicted.offer([(_NONE, ""), *((name, name) for name in labels)], model.predicted or "")
         pairs = zip(data.roles.models, data.predictions.models, strict=True)
         scores = {
-            used.scores: used.scores[0] if len(used.scores) == 1 else f"{made.name} (each class)"
+            used.scores: used.scores[0]
+            if len(used.scores) == 1
+            else made.name
+            if len(data.roles.models) > 1
+            else "One per class"
             for used, made in pairs
             if used.scores
         }
