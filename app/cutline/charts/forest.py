@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from cutline.charts.chart import Axis, Chart, Colour, Layer, Points, Range, Rule, Segments, Symbol, Text
-from cutline.charts.validation import shortened
+from cutline.formats import shortened
 from cutline.stats.estimate import Estimate
 
 

@@ -34,4 +34,4 @@ def people_chart(people: Outcomes, subtitle: str = "") -> Chart:
         label = f"{OUTCOME_NAMES[outcome][0]}: {formats.count(count)}"
         marks.append(Points(across, -down, colour, symbol, size, hollow, label))
     x, y = Axis(range=(0, _ACROSS - 1), ticks=()), Axis(range=(1 - _DOWN, 0), ticks=())
-    return Chart(f"{formats.count(PEOPLE)} people", x, y, (), tuple(marks), subtitle, grid=False)
+    return Chart(f"{formats.count(PEOPLE)} people", x, y, (), tuple(marks), subtitle, "below", grid=False)

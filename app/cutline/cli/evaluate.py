@@ -98,6 +98,3 @@ def _opened(arguments: argparse.Namespace) -> Study:
     from cutline.intake.opening import open_files
 
     return Study.of(open_files(arguments.files, choices, ReadOptions(sheet=arguments.sheet)))
-
-
-add_prevalence = analysis_options.add_for_counts

@@ -115,9 +115,9 @@ class Evaluation:
 
     @cached_property
     def choice(self) -> rules.Choice | None:
-        rule, name = self.rule, self.cut_class
-        if rule is None or self.scores is None:
+        if self.rule is None or self.scores is None:
             return None
+        rule, name = self.rule, self.cut_class
         if self.chooser is not self:
             return self.chooser.choice
         share, costs = self.prevalence_of(name), self.costs_for(rule, name)
@@ -129,9 +129,9 @@ class Evaluation:
     @cached_property
     def rechosen(self) -> optimism.Rechosen | None:
         """The rule's choices in resamples of these cases, if it chose on them."""
-        rule, name = self.rule, self.cut_class
-        if rule is None or self.scores is None or self.chooser is not self or self.is_what_if:
+        if self.rule is None or self.scores is None or self.chooser is not self or self.is_what_if:
             return None
+        rule, name = self.rule, self.cut_class
         sweep, settings = self._cut_sweep, (rule, self.costs_for(rule, name), self.prevalence_of(name))
 
         def resample() -> optimism.Rechosen:

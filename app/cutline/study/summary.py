@@ -38,7 +38,7 @@ def notices(evaluation: Evaluation) -> Iterator[Notice]:
     if (share := evaluation.evidence.prevalence) is not None:
         supposed = f"{formats.brief(100 * share, 6)}% of the cases were {positive}"
         yield Notice(
-            "prevalence", f"What-if: the metrics are as they would be if {supposed}. The counts are the real ones."
+            "prevalence", f"What-if: the metrics are as they would be if {supposed}. The counts are unchanged."
         )
     if study.rows_assumed:
         yield Notice("rows_assumed", "Nothing said which way round the matrix is, so its rows were taken as actual.")

@@ -41,6 +41,7 @@ class Tabs(QTabWidget):
         self.currentChanged.connect(self._build)
         self._build(0)
         store.settled.connect(self._offer)
+        store.cell_chosen.connect(self._show_cell)
 
     def show_tab(self, title: str, page: str = "") -> Any:
         """Returns the tab's panel."""

@@ -9,8 +9,7 @@ from cutline.charts.chart import Axis, Boxes, Chart, Layer, Rule, Text
 from cutline.charts.distribution import Distribution
 from cutline.charts.forest import row_axis
 from cutline.charts.section import Figure, Grid, Section
-from cutline.charts.validation import shortened
-from cutline.formats import exact, percent, quoted
+from cutline.formats import exact, percent, quoted, shortened
 from cutline.intake.classes import classes_of, find_class
 from cutline.problems import Problem
 from cutline.stats.estimate import Estimate
@@ -80,7 +79,7 @@ def sorted_cases(evaluation: Evaluation, bands: Bands) -> Sorted:
             among(known), events, None if other is None else among(other), among(low & high)[1], int((~known).sum())
         )
 
-    return remembered(evaluation, "bands", bands, count, len(scores) // 4)
+    return remembered(evaluation, "bands", bands, count, len(dataset.table) // 4)
 
 
 def suggested_bands(evaluation: Evaluation) -> Bands:
@@ -183,5 +182,5 @@ def _sizes_chart(found: Sorted, outcome: str) -> Chart:
         row_axis(NAMES),
         (),
         marks,
-        legend="top right" if cases[0] < cases[2] else "bottom right",
+        legend="below",
     )

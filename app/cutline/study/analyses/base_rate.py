@@ -73,9 +73,7 @@ def _predictive_chart(outcomes: Outcomes, share: float, name: str) -> Chart:
         if np.isfinite(value := float(METRICS[key].values(*reweighted(*outcomes, share)))):
             marks.append(Marker(at, value, series(index)[0], series(index)[2], size=9))
     x = Axis(f"Share that is {name}", (lowest, 0), percent=True, log=True)
-    return Chart(
-        "At each prevalence", x, Axis(percent=True), _lines(outcomes, lowest), tuple(marks), legend="bottom left"
-    )
+    return Chart("At each prevalence", x, Axis(percent=True), _lines(outcomes, lowest), tuple(marks), legend="below")
 
 
 @lru_cache(maxsize=2)

@@ -80,9 +80,10 @@ def _resampled(evaluation: Evaluation) -> Section:
     if len(again):
         spread = wander(evaluation)
         assert spread.low is not None and spread.high is not None
+        digits = next((n for n in range(3, 17) if formats.brief(spread.low, n) != formats.brief(spread.high, n)), 3)
         sentences.append(
-            f"With another sample of this size, the rule would choose between {formats.brief(spread.low, 4)} and "
-            f"{formats.brief(spread.high, 4)}, 19 times in 20."
+            f"With another sample of this size, the rule would choose between {formats.brief(spread.low, digits)} and "
+            f"{formats.brief(spread.high, digits)}, 19 times in 20."
         )
         charts.append(_wander_chart(evaluation, spread.low, spread.high))
     if len(again) < optimism.RESAMPLES:

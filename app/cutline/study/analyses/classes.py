@@ -3,17 +3,18 @@
 import numpy as np
 
 from cutline import formats
-from cutline.charts.chart import Chart, Layer, Line, series
+from cutline.charts.chart import Axis, Boxes, Chart, Layer, Line, series
 from cutline.charts.curves import AXES, Curve, Kind, chance_line
+from cutline.charts.forest import row_axis
 from cutline.charts.section import Figure, Grid, Section
-from cutline.charts.validation import shortened
-from cutline.formats import quoted
+from cutline.formats import quoted, shortened
 from cutline.problems import Problem
 from cutline.stats.intervals import proportion
+from cutline.stats.sweep import Ints
 from cutline.study.analyses.common import Rows, figure, on_file, remembered
 from cutline.study.evaluation import Evaluation
 
-MOST_PAIRS, MOST_CURVES = 20, 30
+MOST_PAIRS, MOST_CURVES, _MOST_BARS = 20, 30, 10
 
 
 def confusions_section(evaluation: Evaluation) -> Section:
@@ -40,7 +41,20 @@ def confusions_section(evaluation: Evaluation) -> Section:
         f"{formats.count(counts[worst[0]])} of all {formats.counted(matrix.total - matrix.correct, 'error')}."
     )
     headers = ("Actual", "Predicted as", "Cases", "Share of the actual class", "The other way round")
-    return Section("confusions", "Most confused pairs", (story,), (Grid("", headers, rows),))
+    return Section(
+        "confusions",
+        "Most confused pairs",
+        (story,),
+        (Grid("", headers, rows),),
+        (_bars(rows[:_MOST_BARS], counts[worst[:_MOST_BARS]]),),
+    )
+
+
+def _bars(rows: Rows, counts: Ints) -> Chart:
+    names = [f"{shortened(str(row[0]), 12)} as {shortened(str(row[1]), 12)}" for row in rows]
+    heights = -np.arange(len(rows))
+    bars = Boxes(0, counts, heights - 0.3, heights + 0.3, "fn")
+    return Chart("Commonest mistakes", Axis("Cases", (0, max(5, int(counts[0])))), row_axis(names), (), (bars,))
 
 
 def class_curves_section(evaluation: Evaluation) -> Section:

@@ -10,8 +10,7 @@ from cutline.charts.chart import Axis, Band, Chart, Layer, series
 from cutline.charts.curves import AXES, TITLES, Kind, chance_line, point_marks
 from cutline.charts.forest import forest, row_axis, whiskers
 from cutline.charts.section import Cell, Figure, Grid, Section
-from cutline.charts.validation import shortened
-from cutline.formats import percent, quoted
+from cutline.formats import percent, quoted, shortened
 from cutline.problems import Problem
 from cutline.stats import roc_bootstrap
 from cutline.stats.estimate import undefined
@@ -153,7 +152,7 @@ def recall_section(evaluation: Evaluation) -> Section:
         )
     subtitle = "where the models differ most" if len(plotted) < len(classes) else ""
     axis = Axis("Share of the class that is found (recall)", percent=True)
-    chart = Chart("Class by class", axis, row_axis(plotted), (), tuple(marks), subtitle, "top left")
+    chart = Chart("Class by class", axis, row_axis(plotted), (), tuple(marks), subtitle, "below")
     return Section("compare-recall", "Models compared: class by class", tuple(_blind_spot(models)), (grid,), (chart,))
 
 
@@ -202,8 +201,8 @@ def differences_section(evaluation: Evaluation) -> Section:
     ends = [abs(end) for _, e, _ in points for end in (e.value, e.low, e.high) if end is not None]
     reach = 1.1 * max(ends, default=0) or 0.1
     chart = forest(
-        f"Differences in {METRICS[made[0].measure].name}" if several else "Differences",
-        Axis("", (-reach, reach)),
+        f"Differences: {METRICS[made[0].measure].name}" if several else "Differences",
+        Axis("Right of the line, the first is higher", (-reach, reach)),
         points,
         0,
         "with 95% intervals",
@@ -284,7 +283,9 @@ def _auc_finding(models: list[Contender]) -> Iterator[str]:
         listed = [
             f"{quoted(name, 30)} {formats.fixed(area)}" for area, name in sorted(areas, key=lambda pair: -pair[0])[:5]
         ]
-        yield f"ROC AUC, best first: {', '.join(listed)}{' …' if len(areas) > 5 else '.'}"
+        own = models[0].evaluation
+        about = "" if own.is_binary else f" for {quoted(own.positive, 30)} against the rest"
+        yield f"ROC AUC{about}, best first: {', '.join(listed)}{' …' if len(areas) > 5 else '.'}"
     yield "Each marker shows where a model stands at its own cut-off."
 
 

@@ -8,15 +8,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cutline.intake.dataset import Dataset
+from cutline.formats import quoted
+from cutline.problems import Problem
 from cutline.stats import differences
 from cutline.stats.differences import Difference, Placements, Share
 from cutline.stats.estimate import undefined
+from cutline.stats.matrix import Matrix
 from cutline.stats.memo import spend
 from cutline.study.analyses.common import calls, remembered
 from cutline.study.analyses.matching import same_truth
 from cutline.study.evaluation import Evaluation
-from cutline.study.study import Study
+from cutline.study.study import Cutoff, Study
 
 MOST_FOR_ALL_PAIRS = 12
 
@@ -40,41 +42,32 @@ class Comparison(NamedTuple):
     adjusted: float | None = None  # by Holm's method, over the pairs tested on this measure
 
 
-def contenders(evaluation: Evaluation) -> list[Contender]:
-    """The open file's models, then those that were added, less any whose classes no longer match."""
+def contenders(evaluation: Evaluation, lenient: bool = False) -> list[Contender]:
+    """The open file's models, then those that were added, less any whose classes no longer match.
+
+    A model whose rule cannot be met is a Problem or, if `lenient`, is given at its starting point.
+    """
     study = evaluation.study
     found = [
-        Contender(
-            "What-if" if model.is_what_if else model.name,
-            model,
-            None,
-            model.evidence is model.file_evidence and bool(study.data),
-        )
+        Contender("What-if" if model.is_what_if else model.name, model, None, study.data is not None)
         for model in evaluation.models
     ]
     order = study.order or evaluation.matrix.classes
-    base = Study(
-        positive=evaluation.positive,
-        order=order,
-        prevalence=study.prevalence,
-        costs=study.costs,
-        beta=study.beta,
-        partial=study.partial,
-    )
+    shared = {name: getattr(study, name) for name in ("prevalence", "costs", "beta", "partial")}
+    base = Study(positive=evaluation.positive, order=order, **shared)
     for index, other in enumerate(study.compared):
-        if not isinstance(other.content, Dataset):
+        if isinstance(other.content, Matrix):
             if set(other.content.classes) == set(evaluation.matrix.classes):
                 typed = replace(base, typed=other.content.arranged(evaluation.matrix.classes))
                 found.append(Contender(other.name, Evaluation(typed), index))
-            continue
-        if set(other.content.predictions.classes) != set(base.order):
-            continue
-        spend(len(other.content.predictions) // 200)
-        same = other.same_cases and study.data is not None and same_truth(other.content, study.data)
-        models = Evaluation(replace(base, data=other.content, cutoffs=other.cutoffs)).models
-        found += [
-            Contender(f"{other.name}: {m.name}" if len(models) > 1 else other.name, m, index, same) for m in models
-        ]
+        elif set(other.content.predictions.classes) == set(order):
+            spend(len(other.content.predictions) // 200)
+            same = other.same_cases and study.data is not None and same_truth(other.content, study.data)
+            models = Evaluation(replace(base, data=other.content, cutoffs=other.cutoffs)).models
+            found += [
+                Contender(f"{other.name}: {m.name}" if len(models) > 1 else other.name, m, index, same) for m in models
+            ]
+    found = [_with_cutoff(contender, lenient) for contender in found]
     seen: Counter[str] = Counter()
     for place, contender in enumerate(found):
         seen[contender.name] += 1
@@ -102,6 +95,18 @@ def are_paired(first: Contender, second: Contender) -> bool:
         each.evaluation.predictions is not None and not each.evaluation.is_what_if for each in (first, second)
     )
     return have_cases and (first.source == second.source or (first.same_cases and second.same_cases))
+
+
+def _with_cutoff(contender: Contender, lenient: bool) -> Contender:
+    name, evaluation = contender[:2]
+    try:
+        _ = evaluation.threshold
+    except Problem as problem:
+        if not lenient:
+            raise Problem(f"For the model {quoted(name)}: {problem.what}", problem.advice) from None
+        restarted = replace(evaluation.study, cutoffs=(Cutoff(),) * len(evaluation.study.cutoffs))
+        return contender._replace(evaluation=Evaluation(restarted, evaluation.index))
+    return contender
 
 
 def _tests(first: Contender, second: Contender) -> Iterator[tuple[str, Difference]]:

@@ -56,7 +56,7 @@ def baselines(evaluation: Evaluation) -> list[tuple[str, float]]:
     return sorted(named, key=lambda pair: pair[1])[:_MOST_BASELINES]
 
 
-def costs_section(evaluation: Evaluation) -> Section:
+def costs_section(evaluation: Evaluation, lists_costs: bool = True) -> Section:
     cost, others = expected_cost(evaluation), baselines(evaluation)
     if cost.value is None:
         return Section("costs", "Costs", (cost.reason,))
@@ -87,7 +87,12 @@ def costs_section(evaluation: Evaluation) -> Section:
     ]
     rest = "Unless given, an error costs 1 and a right call 0. A negative cost is a gain."
     note = f"Costs: {'; '.join(given)}. {rest}" if given else rest
-    grid = Grid("Expected cost", ("Way of deciding", "Per case", f"All {formats.counted(total, 'case')}"), rows, note)
+    grid = Grid(
+        "Expected cost",
+        ("Way of deciding", "Per case", f"All {formats.counted(total, 'case')}"),
+        rows,
+        note if lists_costs else "",
+    )
     charts = (
         (cost_chart(evaluation),)
         if evaluation.is_binary and has_curve(evaluation) and not evaluation.is_what_if
@@ -119,7 +124,7 @@ def cost_chart(evaluation: Evaluation) -> Chart:
     if (line := evaluation.line) is not None:
         now = sweep.outcomes_at(line)
         marks = (Rule(line), Marker(line, float(cost(now.tp, now.fp)), "series0"))
-    return Chart("Cost at each cut-off", axis, y, layers, marks)
+    return Chart("Cost at each cut-off", axis, y, layers, marks, legend="below")
 
 
 def _shares(evaluation: Evaluation) -> Floats | None:

@@ -83,13 +83,13 @@ def spare_columns(dataset: Dataset) -> list[str]:
 
 def set_cutoff(study: Study, source: int | None, model: int, cutoff: Cutoff) -> Study:
     """Of any model: one of the open file's, or of the added file at `source`."""
-    if source is not None:
-        other = study.compared[source]
-        changed = replace(other, cutoffs=_with(other.cutoffs, model, cutoff))
-        return replace(study, compared=_with(study.compared, source, changed))
-    if cutoff.threshold is not None:
+    if source is None and cutoff.threshold is not None:
         study.refuse_if_locked()
-    return replace(back_to_file(study), cutoffs=_with(study.cutoffs, model, cutoff))
+    changed = _with_cutoff(back_to_file(study), source, model, cutoff)
+    for contender in contenders(Evaluation(changed), lenient=True):
+        if (contender.source, contender.evaluation.index) == (source, model) and contender.evaluation.cutoff != cutoff:
+            contenders(Evaluation(changed))  # says why the rule cannot be met
+    return changed
 
 
 def set_all_cutoffs(study: Study, given: Sequence[Cutoff]) -> Study:
@@ -110,10 +110,12 @@ def set_all_cutoffs(study: Study, given: Sequence[Cutoff]) -> Study:
     if len(given) not in (1, len(scored)):
         counts = f"{formats.counted(len(given), 'threshold')} for {formats.counted(len(scored), 'model')} with scores"
         raise Problem(f"There are {counts}.", "Give one for all, or one for each.")
-    supply, unlocked = cycle(given), replace(study, holdout=None)
+    supply = cycle(given)
     for model, place in models.items():
-        unlocked = set_cutoff(unlocked, *place, next(supply) if model in scored else Cutoff())
-    return replace(unlocked, holdout=study.holdout)
+        study = _with_cutoff(study, *place, next(supply) if model in scored else Cutoff())
+    if len(models) > 1:
+        contenders(Evaluation(study))  # names a model that cannot meet the rule
+    return study
 
 
 def set_partial(study: Study, focus: str | None, floor: float = 0.9) -> Study:
@@ -250,6 +252,14 @@ def set_same_cases(study: Study, index: int, same: bool) -> Study:
             "Put the rows in the same order, or give both files an id column.",
         )
     return replace(study, compared=_with(study.compared, index, replace(other, same_cases=same)))
+
+
+def _with_cutoff(study: Study, source: int | None, model: int, cutoff: Cutoff) -> Study:
+    if source is None:
+        return replace(study, cutoffs=_with(study.cutoffs, model, cutoff))
+    other = study.compared[source]
+    changed = replace(other, cutoffs=_with(other.cutoffs, model, cutoff))
+    return replace(study, compared=_with(study.compared, source, changed))
 
 
 def _with(items: tuple[T, ...], index: int, item: T) -> tuple[T, ...]:

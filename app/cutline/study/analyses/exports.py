@@ -43,5 +43,5 @@ def export_cutoffs(evaluation: Evaluation, target: Path, progress: Progress = un
 
 def _written(evaluation: Evaluation, columns: list[Column], target: Path, progress: Progress) -> int:
     table = Table(tuple(columns), ())
-    write_table(table, target, evaluation.study.source_paths)
+    write_table(table, target, evaluation.study.source_paths, progress)
     return len(table)

@@ -189,11 +189,18 @@ def matrices_section(evaluation: Evaluation) -> Section:
 def curves_section(evaluation: Evaluation) -> Section:
     cautions, evaluation = real_cases_only(evaluation), on_file(evaluation)
     groups = groups_of(evaluation)
-    charts = tuple(overlaid(evaluation, "groups", groups, kind) for kind in ("roc", "pr"))
+    named = [(name if _is_large(group) else f"{name} (few)", group) for name, group in groups]
+    charts = tuple(overlaid(evaluation, "groups", named, kind) for kind in ("roc", "pr"))
     story = "Each marker shows where the one shared cut-off puts a group."
+    if not all(_is_large(group) for _, group in groups):
+        story += f" “Few” marks one that is too small to judge, with under {FEWEST_CASES} cases of a class."
     if flat := [name for name, group in groups if group.sweep is not None and not group.sweep.has_both_classes]:
         cautions += (f"There is no curve for {formats.listed(flat, 4)}: a curve needs cases of both classes.",)
     return Section("group-curves", "Groups: curves", (story,), charts=charts, cautions=cautions)
+
+
+def _is_large(group: Evaluation) -> bool:
+    return min(group.evidence.outcomes.positives, group.evidence.outcomes.negatives) >= FEWEST_CASES
 
 
 def _frozen(evaluation: Evaluation) -> tuple[Cutoff, ...]:

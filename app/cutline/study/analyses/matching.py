@@ -21,15 +21,9 @@ Indices = NDArray[np.integer]
 
 def column_named(dataset: Dataset, name: str) -> Column:
     """By its name, or by its number counted from 1."""
-    names = dataset.table.names
-    matches = [other for other in names if other == name] or [
-        n for n in names if n.casefold() == name.strip().casefold()
-    ]
-    if not matches and name.isdecimal() and 1 <= int(name) <= len(names):
-        matches = [names[int(name) - 1]]
-    if not matches:
-        raise Problem(f"There is no column {quoted(name)}.", f"The columns are {formats.listed(names, 12)}.")
-    return dataset.table.column(matches[0])
+    from cutline.intake.columns import find_column
+
+    return find_column(dataset.table, name)
 
 
 def of_cases(dataset: Dataset, values: NDArray[Any]) -> NDArray[Any]:
@@ -104,7 +98,12 @@ def as_test(test: Dataset, validation: Dataset) -> Dataset:
                 )
         models.append(replace(model, points_to=leader.points_to))
     predictions = replace(test.predictions, models=tuple(models), positive=validation.predictions.positive)
-    return replace(test, roles=replace(test.roles, models=validation.roles.models), predictions=predictions)
+    return replace(
+        test,
+        choices=validation.choices,
+        roles=replace(test.roles, models=validation.roles.models),
+        predictions=predictions,
+    )
 
 
 def with_classes(dataset: Dataset, classes: tuple[str, ...]) -> Dataset:

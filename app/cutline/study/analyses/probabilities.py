@@ -13,7 +13,16 @@ from cutline.problems import Problem
 from cutline.stats import calibration
 from cutline.stats.metrics import METRICS
 from cutline.stats.sweep import Floats, Sweep
-from cutline.study.analyses.common import Rows, at_prevalence, bare, on_file, real_cases_only, remembered, sweep_of
+from cutline.study.analyses.common import (
+    Rows,
+    at_prevalence,
+    bare,
+    on_file,
+    real_cases_only,
+    remembered,
+    share_text,
+    sweep_of,
+)
 from cutline.study.analyses.thresholds import metric_values
 from cutline.study.evaluation import Evaluation
 
@@ -61,9 +70,9 @@ def _reliability(evaluation: Evaluation, sweep: Sweep) -> Section:
     assert evaluation.file_evidence is not None
     real = replace(evaluation.file_evidence, prevalence=None).against_rest(evaluation.positive)
     rows: Rows = [
-        ("Brier score", Figure(METRICS["brier"].estimate(real)), "0 is perfect"),
-        ("Slope", Figure(fit.slope), "1 is ideal; under 1, the probabilities are too extreme"),
-        ("Intercept", Figure(fit.intercept), "0 is ideal; under 0, they are too high on the whole"),
+        ("Brier score", Figure(METRICS["brier"].estimate(real)), "0"),
+        ("Slope", Figure(fit.slope), "1"),
+        ("Intercept", Figure(fit.intercept), "0"),
     ]
     table: Rows = [
         (f"{percent(b.lowest)} to {percent(b.highest)}", b.cases, bare(b.predicted), Figure(b.observed, "percent"))
@@ -81,7 +90,8 @@ def _reliability(evaluation: Evaluation, sweep: Sweep) -> Section:
     axes = Axis(f"Probability given to {name}", (0, top), True), Axis(f"Share that is {name}", (0, top), True)
     mean = sum(b.predicted * b.cases for b in bins) / len(sweep)
     average = (
-        f"The model gives {name} {percent(mean)} on average, and {percent(len(sweep.positives) / len(sweep))} are."
+        f"The model gives {name} a probability of {percent(mean)} on average; the real share is "
+        f"{percent(len(sweep.positives) / len(sweep))}."
     )
     certain = formats.counted(fit.certain, "case")
     return Section(
@@ -89,8 +99,13 @@ def _reliability(evaluation: Evaluation, sweep: Sweep) -> Section:
         "Calibration",
         (average, _verdict(fit)),
         (
-            Grid("", ("Measure", "Value (95% interval)", "How to read it"), rows),
-            Grid("The points of the plot", ("Probabilities", "Cases", "Mean", f"Actually {name}"), table),
+            Grid(
+                "",
+                ("Measure", "Value (95% interval)", "Ideal"),
+                rows,
+                "A slope under 1 means too extreme; an intercept under 0, too high on the whole.",
+            ),
+            Grid("", ("Probabilities", "Cases", "Mean", f"Actually {name}"), table),
         ),
         (Chart("Reliability", *axes, layers, legend="top left"),),
         (f"The slope and intercept leave out {certain} with a probability of exactly 0 or 1.",) if fit.certain else (),
@@ -138,18 +153,21 @@ def _decision_curve(sweep: Sweep, share: float | None, positive: str) -> Section
     runs = list(zip(np.flatnonzero(ahead == 1), np.flatnonzero(ahead == -1) - 1, strict=True))
     finding = "At no risk does following the model beat acting on everyone or on no one."
     if runs:
-        first, last = (percent(risks[end]) for end in max(runs, key=lambda run: run[1] - run[0]))
+        first, last = (share_text(risks[end]) for end in max(runs, key=lambda run: run[1] - run[0]))
         finding = (
             f"For anyone who would act at a risk from {first} to {last}, following the model is the best of the three."
         )
-    meaning = "Net benefit is the cases found per case seen, less the false alarms, weighted by the odds of that risk."
+    meaning = (
+        "Net benefit is the cases found per case seen, less the false alarms, weighted by the "
+        "odds of that risk. Acting on no one has 0."
+    )
     rows = [
-        (percent(risks[at]), bare(model[at], "ratio"), bare(everyone[at], "ratio"), bare(0, "ratio"))
+        (share_text(risks[at]), bare(model[at], "decimal"), bare(everyone[at], "decimal"))
         for at in (9, 19, 39, 59, 99, 139)
     ]
-    grid = Grid("Net benefit", ("Risk", "Follow the model", "Act on everyone", "Act on no one"), rows)
+    grid = Grid("Net benefit", ("Risk", "Follow the model", "Act on everyone"), rows, meaning)
     method = "Net benefit was plotted against the threshold probability (decision curve analysis)."
-    return Section("decision", "Decision curve", (finding, meaning), (grid,), (chart,), methods=(method,))
+    return Section("decision", "Decision curve", (finding,), (grid,), (chart,), methods=(method,))
 
 
 def _gain_and_lift(sweep: Sweep, share: float | None, positive: str) -> Section:
@@ -169,11 +187,13 @@ def _gain_and_lift(sweep: Sweep, share: float | None, positive: str) -> Section:
         Chart("Lift", x, Axis("Times as many as by guessing", (0, float(lifts.max()) * 1.1)), lift),
     )
     reached = {depth: float(np.interp(depth, flagged, found)) for depth in (0.01, 0.05, 0.1, 0.2, 0.3, 0.5)}
-    rows = [
-        (f"Top {percent(depth, 0)}", bare(gained), bare(gained / depth, "ratio")) for depth, gained in reached.items()
+    rows: Rows = [
+        ("Found", *map(bare, reached.values())),
+        ("Lift", *(bare(gained / depth, "ratio") for depth, gained in reached.items())),
     ]
+    headers = ("Flagged", *(f"Top {percent(depth, 0)}" for depth in reached))
     story = (
         f"The likeliest 10% of the cases hold {percent(reached[0.1], 0)} of all {name} cases, "
         f"{formats.brief(reached[0.1] / 0.1, 2)} times as many as a random pick."
     )
-    return Section("gain", "Gain and lift", (story,), (Grid("", ("Flagged", "Found", "Lift"), rows),), charts)
+    return Section("gain", "Gain and lift", (story,), (Grid("", headers, rows),), charts)

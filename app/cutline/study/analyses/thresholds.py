@@ -100,7 +100,7 @@ def trade_off_chart(evaluation: Evaluation) -> Chart:
                 marks.append(Marker(line, value, series(index)[0], series(index)[2], size=9))
     layers = remembered(evaluation, "trade-off", None, lines)
     title = "Metrics at each cut-off" + ("" if evaluation.is_binary else f", {formats.quoted(evaluation.positive, 20)}")
-    return Chart(title, axis, Axis(percent=True), layers, tuple(marks), legend="bottom left")
+    return Chart(title, axis, Axis(percent=True), layers, tuple(marks), legend="below")
 
 
 def threshold_axis(evaluation: Evaluation) -> Axis:

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 from cutline import formats
 from cutline.charts.distribution import OUTCOME_NAMES
 from cutline.charts.section import Grid
-from cutline.charts.validation import shortened
+from cutline.formats import shortened
 from cutline.study.analyses.cases import View, cases_of
 from cutline.study.analyses.common import on_file
 from cutline.study.analyses.exports import export_cases

@@ -6,16 +6,14 @@ from PySide6.QtWidgets import (
     QCheckBox,
     QDialog,
     QDialogButtonBox,
-    QFrame,
     QGridLayout,
     QLineEdit,
-    QScrollArea,
     QTableWidget,
     QWidget,
 )
 
 from cutline import formats
-from cutline.charts.validation import shortened
+from cutline.formats import shortened
 from cutline.problems import Problem
 from cutline.stats.matrix import Matrix
 from cutline.stats.rules import RULES, Rule
@@ -28,6 +26,7 @@ from cutline.study.summary import START_NAMES
 from cutline.ui.panels.pages import small_button
 from cutline.ui.panels.panel import Panel
 from cutline.ui.store import Store
+from cutline.ui.widgets.areas import scrolling
 from cutline.ui.widgets.basics import Choice, ElidedLabel, column, label, link, named, row, tip
 from cutline.ui.widgets.refusal import Field
 
@@ -44,19 +43,13 @@ class ModelsPage(Panel):
         for at, heading in enumerate(("Model", "Cut-off", "Chosen by")):
             self._grid.addWidget(label(heading, "muted"), 0, at)
         self._to_all = small_button("", self._give_to_all)
-        page, area = QWidget(), QScrollArea()
+        page = QWidget()
         intro = label("Each model has its own cut-off. For a fair contest, give them all the same rule.", wrap=True)
         page.setLayout(column(intro, self._grid, row(self._to_all, None), None, margin=4, spacing=10))
-        area.setWidget(page)
-        area.setWidgetResizable(True)
-        area.setFrameShape(QFrame.Shape.NoFrame)
-        area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        for see_through in (page, area.viewport()):
-            see_through.setAutoFillBackground(False)
-        self.setLayout(column(area))
+        self.setLayout(column(scrolling(page)))
 
     def compute(self, evaluation: Evaluation) -> tuple[Evaluation, list[Contender]]:
-        models = contenders(evaluation)
+        models = contenders(evaluation, lenient=True)
         _ = [model.evaluation.line for model in models]
         return evaluation, models
 

@@ -47,6 +47,8 @@ class RulesPage(SectionPanel):
 
     def compute(self, evaluation: Evaluation) -> Section:
         hint = "Drag in the plot to move the cut-off, or click a rule to use it."
+        if evaluation.study.holdout is not None:
+            hint = "The plot shows the test cases. Click a rule to let it choose on the validation cases."
         return replace(super().compute(evaluation), sentences=(hint,))
 
     def present(self, section: Section) -> None:

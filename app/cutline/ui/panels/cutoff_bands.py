@@ -49,6 +49,7 @@ class BandControls(Controls):
     def __init__(self, store: Store) -> None:
         super().__init__(store)
         self._start = small_button("Make three groups", lambda: store.edit(_CHANGE, _with_suggested))
+        self._start.setObjectName("makeBands")
         self._low = named(Field("", partial(self._enter, "low")), "lowCutoff", "The low cut-off")
         self._high = named(Field("", partial(self._enter, "high")), "highCutoff", "The high cut-off")
         self._score = named(

@@ -7,7 +7,7 @@ from PySide6.QtCore import QAbstractTableModel, Qt
 from PySide6.QtWidgets import QTableView, QWidget
 
 from cutline import formats
-from cutline.charts.validation import shortened
+from cutline.formats import shortened
 from cutline.problems import Problem
 from cutline.stats.rules import Rule
 from cutline.study import edits
@@ -40,7 +40,7 @@ def costs_page(store: Store) -> QWidget:
         named(view, "costPlot", "").set_draggable(True)
         drag_threshold(store, view)
 
-    return under(CostControls(store), SectionPanel(store, costs_section, tie))
+    return under(CostControls(store), SectionPanel(store, partial(costs_section, lists_costs=False), tie))
 
 
 class CostControls(Controls):
@@ -82,7 +82,8 @@ class CostControls(Controls):
         line = self.fontMetrics().height() + 7
         self.table.verticalHeader().setMinimumSectionSize(8)
         self.table.verticalHeader().setDefaultSectionSize(line)
-        self.table.setFixedHeight((min(classes, _MOST_ROWS) + 1) * line + 4 + (classes > _MOST_ROWS) * line // 2)
+        self.table.horizontalHeader().setFixedHeight(line)
+        self.table.setFixedHeight((min(classes, _MOST_ROWS) + 1) * line + 4 + (classes > _MOST_ROWS) * line)
 
     def _use_cheapest(self) -> None:
         if evaluation := self.store.evaluation:

@@ -1,6 +1,7 @@
 """A Section in the window: its sentences, then its charts, then its tables, side by side where they fit."""
 
 from collections.abc import Callable
+from itertools import takewhile
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
@@ -125,40 +126,46 @@ class SectionView(QScrollArea):
                 spare.deleteLater()
         line = self.fontMetrics().height()
         room = self.width() - self.verticalScrollBar().sizeHint().width() - 8
-        lines = self._lines(room, 22 * line)
+        beside = self._beside_chart(room - 22 * line)
+        lines = self._lines(self._blocks[len(beside) :], room)
+        side_width = max((block.wanted_width for block in beside), default=0)
+        for view, chart in zip(self.charts, self.section.charts, strict=True):
+            rows = len(chart.y.ticks or ()) if chart.grid else 0  # named ones, as in a forest plot
+            most = (4 * rows + 6) * line if rows and len(self.charts) == 1 else round(1.1 * (room - side_width))
+            view.setMinimumHeight(min(most, max(rows * (line + 3) + 5 * line, 12 * line, round(0.45 * self.height()))))
+            view.setMaximumHeight(most)
         for block in self._blocks:
             block.fit(room)
-        for view, chart in zip(self.charts, self.section.charts, strict=True):
-            named_rows = len(chart.y.ticks or ()) * (line + 3) + 5 * line
-            view.setMinimumHeight(max(named_rows, 12 * line, round(0.45 * self.height())))
-        plan = [[(part, part.wanted_width if isinstance(part, _Block) else 0) for part in parts] for parts in lines]
+        plan = (list(self.charts), beside, side_width, lines, [block.wanted_width for block in self._blocks])
         if plan == self._plan:
             return
         self._plan = plan
         _empty(self._rows)
-        for parts in plan:
-            has_chart = isinstance(parts[0][0], ChartView)
-            self._rows.addLayout(
-                row(*((part, 0 if has_chart and width else width or 1) for part, width in parts), spacing=_GAP),
-                has_chart,
-            )
-            for part, width in parts:
-                if width:
-                    part.setMinimumWidth(width if len(parts) > 1 else 0)
-                    part.setMaximumWidth(width if has_chart else self.maximumWidth())
-        if not self.charts:
-            self._rows.addStretch(1)
-
-    def _lines(self, room: int, chart_width: int) -> list[list[QWidget]]:
-        """The charts share the first line. Tables fill lines in turn, starting beside a lone chart."""
-        lines: list[list[QWidget]] = [list(self.charts)] if self.charts else []
-        left = room - chart_width if len(self.charts) == 1 else 0
         for block in self._blocks:
-            if block.wanted_width + _GAP > left:
+            block.setMinimumWidth(side_width if block in beside else 0)
+        if self.charts:
+            charts = [column((view, 100), None) for view in self.charts] if beside else self.charts
+            side = [column(*beside, None, spacing=10)] if beside else []
+            self._rows.addLayout(row(*((chart, 1) for chart in charts), *side, spacing=_GAP), 100)
+        for blocks in lines:
+            self._rows.addLayout(row(*((block, block.wanted_width) for block in blocks), spacing=_GAP))
+        self._rows.addStretch(1)
+
+    def _beside_chart(self, room: int) -> list[_Block]:
+        """The first tables, as far as they fit next to a lone chart."""
+        fitting = takewhile(lambda block: block.wanted_width + _GAP <= room, self._blocks)
+        return list(fitting) if len(self.charts) == 1 else []
+
+    @staticmethod
+    def _lines(blocks: list[_Block], room: int) -> list[list[_Block]]:
+        lines: list[list[_Block]] = []
+        left = 0
+        for block in blocks:
+            if block.wanted_width > left:
                 lines.append([])
-                left = room + _GAP
+                left = room
             lines[-1].append(block)
-            left = 0 if lines[-1][0] in self.charts else left - block.wanted_width - _GAP
+            left -= block.wanted_width + _GAP
         return lines
 
 

@@ -1,0 +1,171 @@
+import pandas as pd
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QDialogButtonBox, QFileDialog, QLabel, QMenu, QTableWidgetItem
+
+from cutline.assets import resource
+from cutline.study.analyses import probabilities
+from cutline.study.study import Study
+from cutline.ui.panels.compare_models import MatrixDialog
+from cutline.ui.widgets.section_view import SectionView
+from tests.driving import drag, enter, find, open_file, pick, settle, shown_counts, shown_metric, trigger
+from tests.loans import counts_at, loans, saved
+
+LOANS = loans()
+
+
+@pytest.fixture
+def tabs(window, tmp_path):
+    open_file(window, saved(LOANS, tmp_path / "loans.csv"))
+    return window.workspace.tabs
+
+
+def show(tabs, *names):
+    panel = tabs.show_tab(*names)
+    settle()
+    return panel
+
+
+def words(widget):
+    return " ".join(label.text() for label in widget.findChildren(QLabel) if label.isVisible())
+
+
+def cells(table, column):
+    return [table.model().index(row, column).data() for row in range(table.model().rowCount())]
+
+
+def click(table, row, column=0):
+    where = table.visualRect(table.model().index(row, column)).center()
+    QTest.mouseClick(table.viewport(), Qt.MouseButton.LeftButton, pos=where)
+    settle()
+
+
+def expected(table, threshold):
+    return [list(row.values()) for row in counts_at(table, threshold).values()]
+
+
+def choose_from(button, text):
+    button.click()
+    menu = button.findChild(QMenu)
+    next(action for action in menu.actions() if action.text().startswith(text)).trigger()
+    menu.hide()
+    settle()
+
+
+def test_the_trade_off_plot_and_both_tables_move_the_one_threshold(window, tabs):
+    show(tabs, "Cut-off")
+    drag(find(window, "tradeOffPlot"), (0.5, 0.5), (0.4, 0.5), (0.3, 0.5))
+    threshold = float(find(window, "threshold").text())
+    assert threshold == pytest.approx(0.3, abs=0.005) and shown_counts(window) == expected(LOANS, threshold)
+    assert len(window.store.past) == 1
+    click(find(window, "rules"), 1)
+    assert find(window, "rule").currentText() == "Best F1 score"
+    show(tabs, "Cut-off", "All cut-offs")
+    table = find(window, "cutoffs")
+    row = table.currentIndex().row()
+    assert cells(table, 0)[row] == find(window, "threshold").text()
+    click(table, row + 2)
+    assert shown_counts(window) == expected(LOANS, float(cells(table, 0)[row + 2]))
+
+
+def test_costs_prevalence_and_bands_are_undoable_settings(window, tabs):
+    show(tabs, "Cut-off", "Costs")
+    enter(find(window, "cost_fn"), "5")
+    (_, missed), (alarms, _) = expected(LOANS, 0.5)
+    assert f"{(5 * missed + alarms) / 600:.3g} per case" in words(tabs)
+    show(tabs, "Cut-off", "Prevalence")
+    enter(find(window, "prevalence"), "1%")
+    (tp, fn), (fp, tn) = expected(LOANS, 0.5)
+    assert shown_metric(window, "Precision") == f"{1 / (1 + 99 * fp / (fp + tn) * (tp + fn) / tp):.1%}"
+    assert "What-if" in words(find(window, "notice"))
+    show(tabs, "Cut-off", "Three groups")
+    find(window, "makeBands").click()
+    enter(find(window, "highCutoff"), "0.66")
+    enter(find(window, "lowCutoff"), "0.9")
+    assert "above the high one" in words(window.banner)
+    drag(find(window, "bandsPlot"), (0.1, 0), (0.5, 0), (0.9, 0))
+    assert (window.store.study.bands.low, window.store.study.bands.high) == (0.66, 0.66)
+    for _ in range(5):
+        trigger(window, "undo")
+    assert (window.store.study.bands, window.store.study.prevalence, window.store.study.costs) == (None, None, ())
+
+
+def test_a_test_file_locks_the_threshold(window, tabs, tmp_path, monkeypatch):
+    test = loans(200, seed=2)
+    monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(saved(test, tmp_path / "new.csv")), ""))
+    enter(find(window, "threshold"), "0.3")
+    show(tabs, "Cut-off", "Check")
+    find(window, "testFile").click()
+    settle()
+    assert shown_counts(window) == expected(test, 0.3) and "Validation: loans.csv" in words(tabs)
+    show(tabs, "Curves")
+    drag(find(window, "rocPlot"), (0.5, 0.9))
+    assert shown_counts(window) == expected(test, 0.3) and "locked" in words(window.banner)
+    show(tabs, "Cut-off", "Check")
+    find(window, "unlock").click()
+    choose_from(find(window, "splitColumn"), "part")
+    pick(find(window, "testPart"), "check")
+    assert shown_counts(window) == expected(LOANS[LOANS.part == "check"], 0.3)
+
+
+def test_a_typed_matrix_joins_the_comparison(window, tabs):
+    show(tabs, "Compare", "Metrics")
+    choose_from(find(window, "addModel"), "Type a matrix")
+    dialog = window.findChild(MatrixDialog)
+    dialog.name.setText("<b>paper")
+    for place, count in enumerate(("90", "10", "20", "80")):
+        dialog.table.setItem(*divmod(place, 2), QTableWidgetItem(count))
+    dialog.findChild(QDialogButtonBox).accepted.emit()
+    settle()
+    assert "“<b>paper” has the highest accuracy (85.0%)" in words(tabs)
+
+
+def test_groups_follow_the_threshold(window, tabs):
+    panel = show(tabs, "Groups", "Matrices")
+    pick(find(window, "group"), "site")
+    enter(find(window, "threshold"), "0.2")
+    north = next(view for view in panel.findChildren(SectionView) if view.isVisible()).grids[0]
+    assert [cells(north, 1)[row] for row in (0, 1)] == [
+        str(row[0]) for row in expected(LOANS[LOANS.site == "north"], 0.2)
+    ]
+
+
+def test_a_clicked_cell_shows_its_cases_which_can_be_exported(window, tabs, tmp_path, monkeypatch):
+    panel = show(tabs, "Cases")
+    click(find(window, "matrix"), 0, 1)
+    missed = LOANS[(LOANS.truth == "yes") & (LOANS.score < 0.5)].sort_values("score", kind="stable")
+    assert cells(find(window, "cases"), 0) == [str(row + 1) for row in missed.index]
+    enter(find(window, "findCases"), "north")
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / "out"), ""))
+    panel.export()
+    settle()
+    assert list(pd.read_csv(tmp_path / "out.csv").id) == list(missed.id[missed.site == "north"])
+
+
+def test_a_hidden_tab_computes_nothing(window, tabs, monkeypatch):
+    show(tabs, "Calibration")
+    show(tabs, "Curves")
+    asked = []
+    monkeypatch.setattr(probabilities, "sweep_of", lambda evaluation: asked.append(1) or evaluation.sweep)
+    enter(find(window, "threshold"), "0.2")
+    assert not asked
+    show(tabs, "Calibration")
+    assert asked
+
+
+@pytest.mark.parametrize("content", ["file", "blank", "animals.csv", "job_seekers.csv"])
+def test_every_page_says_something_and_fits_a_small_screen(window, tabs, content):
+    if content == "blank":
+        window.store.open(Study.blank())
+    elif content != "file":
+        open_file(window, resource("samples", content))
+    window.resize(1024, 640)
+    for index in filter(tabs.isTabVisible, range(1, tabs.count())):
+        bar = getattr(show(tabs, tabs.tabText(index)), "bar", None)
+        for page in range(bar.count() if bar else 1):
+            if bar:
+                bar.setCurrentIndex(page)
+            settle()
+            assert len(words(tabs)) > 10 and "Working" not in words(tabs) and "fault" not in words(tabs)
+            assert (window.width(), window.height()) == (1024, 640)
