@@ -104,7 +104,9 @@ def stands_as_class(word: str, keys: set[str]) -> bool:
 def commonest_spellings(counted: Iterable[tuple[str, str, int]]) -> dict[str, str]:
     totals: Counter[tuple[str, str]] = Counter()
     for key, spelling, count in counted:
-        totals[key, key if _NUMBER.fullmatch(spelling) and not spelling.isdecimal() else spelling] += count
+        totals[key, class_key(spelling) if _NUMBER.fullmatch(spelling) and not spelling.isdecimal() else spelling] += (
+            count
+        )
     names: dict[str, str] = {}
     for key, spelling in sorted(totals, key=lambda label: (-totals[label], label)):
         names.setdefault(key, spelling)

@@ -1,6 +1,6 @@
 """What intake hands on: a table with its roles and predictions, or a matrix. Importing this does not import pandas."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,6 +24,14 @@ class Choices:
     higher_means: str | None = None
     renames: tuple[tuple[str, str], ...] = ()  # class as read -> class as shown; a shared name merges, "" leaves out
     rows_are: str | None = None  # for a matrix: "actual" or "predicted"
+
+    def with_truth(self, column: str, truth: str | None, predicted: str | None) -> "Choices":
+        """Another truth, given the columns now in use. Choosing the predicted labels makes the two trade places."""
+        scores = self.scores and tuple(name for name in self.scores if name != column)
+        if column == predicted:
+            return replace(self, truth=column, predicted=truth, scores=scores)
+        # The old classes say nothing about another column's.
+        return replace(self, truth=column, scores=scores, positive=None, higher_means=None, renames=())
 
 
 GUESSES = Choices()

@@ -140,7 +140,8 @@ class Labelling:
             raise Unclear(
                 f"The predictions in {formats.quoted(predicted.name)} ({formats.listed(own, 4)}) have no class in "
                 f"common with the truth in {formats.quoted(truth.name)} ({formats.listed(theirs, 4)}).",
-                "Give matching classes the same name, or choose other columns.",
+                "Give matching classes the same name under Classes, or choose other columns "
+                "(on the command line, --positive names the class that 1 means).",
                 self._evidence.table,
                 replace(choices, truth=truth.name, predicted=predicted.name, renames=(*choices.renames, *guess)),
             )

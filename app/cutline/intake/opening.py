@@ -39,6 +39,13 @@ def open_text(text: str, choices: Choices = GUESSES, options: ReadOptions = AS_F
     return _open(Document(stored_text(text), options, unwatched), choices, unwatched)
 
 
+def open_again(table: Table, choices: Choices, options: ReadOptions, progress: Progress) -> Dataset | ReadMatrix:
+    """The files or the text that this table came from, read with other options."""
+    if text := table.sources[0].text:
+        return open_text(text, choices, options)
+    return open_files([_path_of(source) for source in table.sources], choices, options, progress)
+
+
 def open_matrix(path: Path, choices: Choices = GUESSES, options: ReadOptions = AS_FOUND) -> ReadMatrix:
     with opened(path, options, unwatched) as document:
         for labelled_only in (True, False):
@@ -116,6 +123,7 @@ def _open(document: Document, choices: Choices, progress: Progress) -> Dataset |
     matrices: list[ReadMatrix] = []
     failures: dict[str | None, Problem] = {}
     for page in document.pages:
+        table = None
         try:
             if not wants_table and (matrix := _matrix_on(document, page, choices, labelled_only=True)):
                 matrices.append(matrix)
@@ -125,6 +133,10 @@ def _open(document: Document, choices: Choices, progress: Progress) -> Dataset |
         except TooManyToList as counted:
             return read_matrix(counted.matrix, choices, table.sources[0])
         except Problem as problem:
+            # Another sheet or separator may help, and only the preview offers those.
+            may_be_misread = table is not None and (len(table.sources[0].sheets) > 1 or document.has_given_options)
+            if table is not None and may_be_misread and not isinstance(problem, Unclear):
+                problem = Unclear(problem.what, problem.advice, table, choices)
             failures[page] = problem
             continue
         if 20 * document.size(page) < document.size(document.largest_page) and len(table) < 20:

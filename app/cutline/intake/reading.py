@@ -83,7 +83,8 @@ class Document:
 
     def table(self, page: str | None) -> Table:
         table = with_vectors_split(self._table(page), self._progress)
-        return replace(table, sources=(replace(table.sources[0], given=self._given),))
+        text = "" if self._stored.path else self._text()
+        return replace(table, sources=(replace(table.sources[0], given=self._given, text=text),))
 
     def matrix_text(self, page: str | None) -> str | None:
         """The page as text, if it is small enough to be a matrix."""
@@ -95,6 +96,10 @@ class Document:
         if self._kind != "text" or self._stored.lines > _MOST_MATRIX_LINES or self._stored.size > _MOST_MATRIX_BYTES:
             return None
         return self._text()
+
+    @property
+    def has_given_options(self) -> bool:
+        return self._given != AS_FOUND
 
     @property
     def _has_sheets(self) -> bool:

@@ -60,6 +60,7 @@ class Source:
     options: ReadOptions = field(default_factory=ReadOptions)  # as really used
     sheets: tuple[str, ...] = ()
     given: ReadOptions = field(default_factory=ReadOptions)  # those of the options that the user set
+    text: str = ""  # pasted rows, so that they can be read again with other options
 
 
 @dataclass(frozen=True, eq=False)

@@ -42,7 +42,8 @@ def guess_truth(evidence: Evidence, choices: Choices) -> tuple[Profile, tuple[st
     if _name_merit(best) <= -6:
         raise Unclear(
             f"No column looks like the truth: {formats.quoted(best.name)} seems to hold predictions.",
-            "Choose the column with the true classes (--truth), or open it together with the file that has them.",
+            "Choose the column with the true classes (on the command line, with --truth), "
+            "or open it together with the file that has them.",
             evidence.table,
             replace(choices, truth=best.name),
         )
