@@ -14,8 +14,9 @@ from cutline.resampling.schemes import SCHEMES
 from cutline.stats import rules
 from cutline.stats.matrix import MOST_CASES, MOST_CLASSES, Matrix
 from cutline.stats.metrics import METRICS
+from cutline.study.analyses.settings import Bands
 from cutline.study.project.arrays import Array, require
-from cutline.study.study import Cutoff, Study
+from cutline.study.study import Compared, Cutoff, Study
 from cutline.study.validation.result import Validation
 
 
@@ -104,6 +105,18 @@ def _cutoff(cutoff: Cutoff) -> None:
 
 
 @check.register
+def _bands(bands: Bands) -> None:
+    require(not math.isnan(bands.low) and not math.isnan(bands.high), "a band’s cut-off is not a number")
+    require(bands.low <= bands.high or bands.low_score, "the low band lies above the high one")
+
+
+@check.register
+def _compared(other: Compared) -> None:
+    models = other.content.predictions.models if isinstance(other.content, Dataset) else ()
+    require(len(other.cutoffs) == len(models), "the cut-offs do not fit the compared models")
+
+
+@check.register
 def _grid(grid: ModelGrid) -> None:
     require(grid.key in (*LEARNERS, BASELINE.key), "a kind of model is unknown")
     fits = len(grid.values) == len(grid.learner.parameters)
@@ -161,3 +174,7 @@ def _study(study: Study) -> None:
     require(study.prevalence is None or 0 < study.prevalence < 1, "the prevalence is outside 0 to 1")
     require(0 < study.beta < math.inf, "β is out of range")
     require(all(math.isfinite(cost) for _, _, cost in study.costs), "a cost is not a number")
+    if study.holdout is not None:
+        chosen_on = study.holdout.validation.predictions
+        fits = study.data and chosen_on.classes == classes and len(chosen_on.models) == len(models)
+        require(fits, "the validation cases do not fit the test cases")

@@ -90,8 +90,9 @@ def unpack(
                 arrays[part] = read_array(file, sizes[part], advance)
         return arrays[part]
 
-    def finish(record: Any) -> Any:
+    def build(kind: type, fields: dict[str, Any]) -> Any:
         try:
+            record = kind(**fields)
             check(record)
         except Problem as problem:
             raise Damaged(problem.what[0].lower() + problem.what[1:].rstrip(".")) from problem
@@ -101,7 +102,7 @@ def unpack(
     if DOCUMENT in sizes:
         with open_part(DOCUMENT) as file:
             document = json.loads(file.read(sizes[DOCUMENT]))
-    study: Study = form_of(Study).read(_stored_study(name, document), Reader(array, finish, keeps_folders), "study")
+    study: Study = form_of(Study).read(_stored_study(name, document), Reader(array, build, keeps_folders), "study")
     if study.validation is not None and not study.has_file and study.typed is None:
         from cutline.study.validation.predictions import study_of
 

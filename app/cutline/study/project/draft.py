@@ -20,6 +20,7 @@ class Label(NamedTuple):
 
     name: str
     project: str  # the path of the project that the work belongs to, if any
+    stamp: int | None  # that file's time, to tell whether it has been written since
 
 
 class Draft:

@@ -13,7 +13,9 @@ from typing import Any, Literal, Protocol
 
 import numpy as np
 
-from cutline.study.project.arrays import Array, Damaged, PackedTexts, require
+from cutline.study.project.arrays import Array, PackedTexts, require
+
+Records = dict[str, dict[str, str]]
 
 _MOST_LISTED_TEXTS = 2_000
 
@@ -30,12 +32,16 @@ class Shelf(Protocol):
 
 class Reader(typing.NamedTuple):
     array: Callable[[str], Array]
-    finish: Callable[[Any], Any]  # sees each record as it is built, to check or complete it
+    build: Callable[[type, dict[str, Any]], Any]  # makes a record from its fields
     keeps_folders: bool
 
 
 class Form(ABC):
     kind: Any  # what isinstance knows such a value by
+
+    def fits(self, stored: Any) -> bool:
+        """Whether, of several alternatives, this is the one that was written."""
+        return isinstance(stored, self.kind)
 
     @abstractmethod
     def write(self, value: Any, shelf: Shelf) -> Any: ...
@@ -44,8 +50,8 @@ class Form(ABC):
     def read(self, stored: Any, reader: Reader, name: str) -> Any: ...
 
     @abstractmethod
-    def shape(self) -> Any:
-        """What a file may hold here, in words."""
+    def shape(self, records: Records) -> str:
+        """What a file may hold here, in words. Any record that this names is described in `records`."""
 
 
 def _expect(holds: object, name: str) -> None:
@@ -63,7 +69,7 @@ class _Plain(Form):
         _expect(type(stored) is self._plain and (not self._allowed or stored in self._allowed), name)
         return stored
 
-    def shape(self) -> Any:
+    def shape(self, records: Records) -> str:
         return self._word
 
 
@@ -83,7 +89,7 @@ class _Number(Form):
         _expect(type(stored) in (int, float) and math.isfinite(stored), name)
         return stored
 
-    def shape(self) -> Any:
+    def shape(self, records: Records) -> str:
         return "number"
 
 
@@ -98,7 +104,7 @@ class _Place(Form):
     def read(self, stored: Any, reader: Reader, name: str) -> Any:
         return Path(stored) if reader.keeps_folders else None
 
-    def shape(self) -> Any:
+    def shape(self, records: Records) -> str:
         return "never stored"
 
 
@@ -120,7 +126,7 @@ class _Array(Form):
         _expect(np.issubdtype(array.dtype, self._element) and array.ndim, name)
         return array
 
-    def shape(self) -> Any:
+    def shape(self, records: Records) -> str:
         return f"array of {'any numbers' if self._element is np.generic else self._element.__name__}"
 
 
@@ -141,8 +147,8 @@ class _Tuple(Form):
         _expect(isinstance(stored, list) and len(stored) == len(self._forms(stored)), name)
         return tuple(form.read(item, reader, name) for form, item in zip(self._forms(stored), stored, strict=True))
 
-    def shape(self) -> Any:
-        return [form.shape() for form in self._items] + ["..."] * self._any_length
+    def shape(self, records: Records) -> str:
+        return f"[{', '.join([form.shape(records) for form in self._items] + ['...'] * self._any_length)}]"
 
 
 class _Texts(_Tuple):
@@ -164,7 +170,7 @@ class _Texts(_Tuple):
         packed.check()
         return packed
 
-    def shape(self) -> Any:
+    def shape(self, records: Records) -> str:
         return "texts"
 
 
@@ -183,15 +189,10 @@ class _Either(Form):
     def read(self, stored: Any, reader: Reader, name: str) -> Any:
         if stored is None and self._optional:
             return None
-        for form in self._forms[:-1]:
-            try:
-                return form.read(stored, reader, name)
-            except Damaged:
-                continue
-        return self._forms[-1].read(stored, reader, name)
+        return next((form for form in self._forms if form.fits(stored)), self._forms[0]).read(stored, reader, name)
 
-    def shape(self) -> Any:
-        return {"either": [form.shape() for form in self._forms] + [None] * self._optional}
+    def shape(self, records: Records) -> str:
+        return " or ".join([form.shape(records) for form in self._forms] + ["null"] * self._optional)
 
 
 class Record(Form):
@@ -206,6 +207,9 @@ class Record(Form):
         hints = typing.get_type_hints(self.kind)
         return {name: form_of(hints[name]) for name in self._parameters}
 
+    def fits(self, stored: Any) -> bool:
+        return isinstance(stored, dict) and stored.keys() <= self.fields.keys()
+
     def write(self, value: Any, shelf: Shelf) -> Any:
         return {name: form.write(getattr(value, name), shelf) for name, form in self.fields.items()}
 
@@ -215,10 +219,12 @@ class Record(Form):
             require(key in self.fields, f"“{key[:40]}” is not a known part of “{name}”")
         for key, parameter in self._parameters.items():
             require(key in stored or parameter.default is not parameter.empty, f"“{name}” has no “{key}”")
-        return reader.finish(self.kind(**{key: self.fields[key].read(stored[key], reader, key) for key in stored}))
+        return reader.build(self.kind, {key: self.fields[key].read(stored[key], reader, key) for key in stored})
 
-    def shape(self) -> Any:
-        return {name: form.shape() for name, form in self.fields.items()}
+    def shape(self, records: Records) -> str:
+        described = records.setdefault(self.kind.__name__, {})
+        described.update({name: form.shape(records) for name, form in self.fields.items()})
+        return str(self.kind.__name__)
 
 
 _SIMPLE: dict[Any, Form] = {
