@@ -88,16 +88,12 @@ def complexity(
     )
 
 
-def shortened(name: str, longest: int = _LONGEST_NAME) -> str:
-    return name if len(name) <= longest else f"{name[: longest // 2]}…{name[1 - longest // 2 :]}"
-
-
 def rows_axis(names: Sequence[str], fewest: int = 1) -> Axis:
     return Axis("", (0.5 - max(len(names), fewest), 0.5), ticks=_named(names))
 
 
 def _named(names: Sequence[str]) -> tuple[tuple[float, str], ...]:
-    return tuple((-row, shortened(name)) for row, name in enumerate(names))
+    return tuple((-row, formats.shortened(name, _LONGEST_NAME)) for row, name in enumerate(names))
 
 
 def span(values: Floats, bounds: Range = (-np.inf, np.inf)) -> Range:

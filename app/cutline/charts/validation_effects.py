@@ -51,7 +51,7 @@ def _ends(estimates: Sequence[Estimate]) -> Floats:
 
 def _ratio_ticks(shown: Range) -> tuple[tuple[float, str], ...] | None:
     """Round ratios, where the range is too narrow for powers of ten."""
-    for steps in ((1, 2, 5), (1, 1.5, 2, 3, 5, 7), (1, 1.1, 1.2, 1.4, 1.6, 6, 7, 8, 9)):
+    for steps in ((1, 2, 5), (1, 1.5, 2, 3, 5, 7), (1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8)):
         ratios = (step * 10.0**power for power in range(-3, 3) for step in steps)
         ticks = tuple((math.log10(r), formats.brief(r)) for r in ratios if shown[0] <= math.log10(r) <= shown[1])
         if 4 <= len(ticks) <= 9:

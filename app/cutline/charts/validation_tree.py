@@ -7,7 +7,6 @@ from typing import Protocol
 
 from cutline import formats
 from cutline.charts.chart import Axis, Chart, Layer, Segments, Text, series
-from cutline.charts.validation import shortened
 
 Places = dict[int, tuple[float, float]]
 _MOST_ENDS, _DEEPEST = 9, 5
@@ -89,7 +88,7 @@ def _chart(
             more = formats.counted(_questions(nodes, index), "question")
             layers.append(Text(x, y, f"{names.get(index, 'Not drawn')}\n{more}", "muted", boxed=True))
         else:
-            name = shortened(classes[calls[index]], _CLASS_NAME)
+            name = formats.shortened(classes[calls[index]], _CLASS_NAME)
             layers.append(Text(x, y, f"“{name}”\n{share}", series(calls[index])[0], boxed=True))
     margin, bottom = max(0, 4 - ends) / 2, min(-2, *(y for _, y in at.values()))
     x_axis, y_axis = Axis("", (-margin, ends + margin), ticks=()), Axis("", (bottom - 0.25, 0.3), ticks=())

@@ -63,8 +63,9 @@ def run(arguments: argparse.Namespace) -> Outcome:
     from cutline.study.validation import exports, running
     from cutline.study.validation.columns import Ambiguous
     from cutline.study.validation.predictions import study_of
-    from cutline.study.validation.preparing import duration, predictors_in, prepare
+    from cutline.study.validation.preparing import duration, prepare
     from cutline.study.validation.request import Request, with_by
+    from cutline.study.validation.rows import predictors_in
     from cutline.study.validation.sections import sections
     from cutline.study.validation.survey import Survey
 

@@ -106,7 +106,7 @@ BASELINE = Learner(
 
 _TABLE = (
     Learner(
-        "logistic", "Logistic regression", "Adds up a weight for each predictor. Easy to explain, and hard to beat.",
+        "logistic", "Logistic regression", "Adds up a weight for each predictor. Easy to explain.",
         (
             Parameter(
                 "penalty", "Penalty", "Shrinks the weights towards zero (ridge). 0 is ordinary logistic regression.",
@@ -150,7 +150,7 @@ _TABLE = (
         lambda rows, width, grid: max(each["trees"] for each in grid) * (1e-3 + 0.8 * _growing(rows, width**0.5)),
     ),
     Learner(
-        "svm", "Support vector machine", "Draws a smooth boundary between the classes. Slow on large tables.",
+        "svm", "Support vector machine", "Draws a smooth boundary. Slow on large tables.",
         (
             Parameter(
                 "cost", "Cost", "The price of a case on the wrong side. Higher bends the boundary more.",

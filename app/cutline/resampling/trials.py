@@ -16,8 +16,7 @@ from cutline.stats.estimate import Estimate
 from cutline.stats.intervals import Z
 from cutline.stats.metrics import METRICS
 
-_TRAINING_SAMPLE = 400  # rows, in each of the first few splits, on which the training error is measured
-_TRAINING_SPLITS = 10
+_TRAINING_SPLITS = 10  # the most in which the training error is measured
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +45,7 @@ def on_split(model: int, index: int, job: Job) -> Trial:
     train, test = job.sides(split)
     sample = None
     if len(job.grids[model].candidates) > 1 and index % -(-len(job.splits) // _TRAINING_SPLITS) == 0:
-        size = min(len(train), max(_TRAINING_SAMPLE, len(test) // 4))
+        size = min(len(train), job.grids[model].learner.load().training_sample)
         sample = np.random.default_rng((job.plan.seed, 5, index)).choice(train, size, replace=False)
     trial = _trial(job, model, train, test, job.metrics, job.pooled, sample)
     repeat = 0 if SCHEMES[job.design.scheme].overlapping else split.repeat

@@ -46,6 +46,12 @@ def test_splitting_people_by_rows_flatters_and_says_so():
     assert "too optimistic" in found.cautions[0]
 
 
+def test_another_grouping_is_cautioned_only_if_it_splits_people():
+    rows = np.arange(600)
+    assert not prepared({**people(), "ward": rows // 100}, group="ward").cautions
+    assert "“patient”" in prepared({**people(), "ward": rows % 6}, group="ward").cautions[0]
+
+
 @pytest.mark.parametrize("scheme", ["holdout", "monte-carlo", "bootstrap"])
 def test_every_random_scheme_keeps_people_together(scheme):
     assert auc(validated(people(600, 3), grid("knn", k=[1, 3]), scheme=scheme, test_share=0).winner) == CHANCE

@@ -31,6 +31,7 @@ class Fit:
     """All of a grid's candidates, fitted to the same rows. A candidate that failed predicts NaN."""
 
     follows_shares: ClassVar[bool] = True  # an intercept ties its predictions to the training part's class shares
+    training_sample: ClassVar[int] = 5_000  # the most rows on which its training error is measured
     holds_interpreter: ClassVar[bool] = False  # threads cannot share its work, however large
 
     def __init__(self, cases: Cases, rows: Rows, candidates: Sequence[Params], seed: int) -> None:

@@ -17,6 +17,7 @@ _TIES = 8  # as in caret, cases as near as the kth also vote; this many at most
 
 class Neighbours(Fit):
     follows_shares = False
+    training_sample = 600
 
     def code(self) -> Scaled:
         return Scaled(self.cases, self.rows)

@@ -20,6 +20,7 @@ class Svm(Fit):
     """Its scores are margins squashed to between 0 and 1: they rank and classify, but are not calibrated."""
 
     follows_shares = False
+    training_sample = 600
 
     def code(self) -> Scaled:
         return Scaled(self.cases, self.rows)

@@ -42,6 +42,8 @@ def dataset_of(validation: Validation, with_table: bool = True) -> Dataset:
         columns = joined(columns, [replace(column, values=column.values[rows]) for column in others])
     source = Source(f"{origin.sources[0].name}, cross-validated")
     notes: tuple[str, ...] = (wording.why_honest(setup, outcome.source, len(rows)), *_which_part(validation))
+    if setup.group:
+        notes += ("These intervals take each row as independent. Those of the cross-validation allow for its groups.",)
     if any(model.grid.key == "svm" for model in outcome.models):
         notes += (wording.UNCALIBRATED,)
     choices = Choices("truth", scores=tuple(name for each in roles for name in each.scores), positive=setup.positive)

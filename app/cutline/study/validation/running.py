@@ -15,9 +15,10 @@ from cutline.resampling.learners import LEARNERS
 from cutline.resampling.measures import Guesses
 from cutline.resampling.models.base import quiet
 from cutline.resampling.outcome import Outcome
-from cutline.study.validation.preparing import Prepared, extended, prepare, usable_rows
+from cutline.study.validation.preparing import Prepared, prepare
 from cutline.study.validation.request import repeated
 from cutline.study.validation.result import Validation
+from cutline.study.validation.rows import extended, usable_rows
 
 
 @dataclass(frozen=True, eq=False)

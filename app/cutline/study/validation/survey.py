@@ -11,7 +11,7 @@ from cutline import formats
 from cutline.intake import vocabulary
 from cutline.intake.classes import classes_of, coded_positive
 from cutline.intake.codes import Codes, tally
-from cutline.intake.evidence import find_column
+from cutline.intake.columns import find_column
 from cutline.intake.table import Table
 from cutline.problems import Problem
 from cutline.stats.areas import areas

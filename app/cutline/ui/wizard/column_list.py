@@ -18,7 +18,7 @@ from cutline.ui.widgets.grid_view import LEFT, ROOT, Index, Role
 
 _HEADERS = ("Column", "Type", "Missing", "Distribution", "Values", "Remark")
 _NAME, _TYPE, _MISSING, _BARS, _VALUES, _REMARK = range(6)
-_WIDTHS = (13, 5.5, 4.5, 7.5, 14)  # in line heights
+_WIDTHS = (11, 4.5, 4, 6.5, 12)  # in line heights
 _MOST_CODES = 60
 
 
@@ -36,9 +36,7 @@ class ColumnModel(QAbstractTableModel):
     def show_outline(self, found: Outline) -> None:
         profiles, request = found.survey.profiles, found.request
         reasons = found.advice.reasons if found.advice else {}
-        roles = zip(
-            found.taken, ("Keeps each one’s rows together", "Puts the rows in order", "Gives the folds"), strict=False
-        )
+        roles = zip(found.taken, ("An id that groups the rows", "Orders the rows", "Gives the folds"), strict=False)
         self._remarks = {name: reason[0].upper() + reason[1:] for name, reason in reasons.items()}
         self._remarks |= {name: f"{role}, in step 2" for name, role in roles if name}
         self._remarks[request.target] = "The target"

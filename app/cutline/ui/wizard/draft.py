@@ -21,7 +21,7 @@ from cutline.ui.widgets.banner import Banner
 
 
 def read(path: Path, progress: Progress, sheet: str | None = None) -> Table:
-    from cutline.intake.reading import read_table  # it needs pandas, which the window's thread must not wait for
+    from cutline.intake.reading import read_table  # the window's thread must not wait for its libraries
 
     return read_table(path, ReadOptions(sheet=sheet), progress)
 
