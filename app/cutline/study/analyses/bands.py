@@ -127,12 +127,10 @@ def bands_section(evaluation: Evaluation) -> Section:
             "score or outcome, and so any group."
         )
     headers = ("Group", "Who is in it", "Cases", "Share of all", *(f"Actually {name}" for name in outcomes))
-    charts = [_sizes_chart(found, outcomes[0])]
-    if bands.low_score is None:
-        charts.insert(0, _scores_chart(evaluation, bands))
+    charts = (_scores_chart(evaluation, bands), _sizes_chart(found, outcomes[0]))
     method = f"Cases were sorted into a low ({limits[0]}), a high ({limits[2]}) and an undecided group."
     grid = Grid("", headers, rows)
-    return Section("bands", "Three groups", _story(found, outcomes), (grid,), tuple(charts), tuple(cautions), (method,))
+    return Section("bands", "Three groups", _story(found, outcomes), (grid,), charts, tuple(cautions), (method,))
 
 
 def _story(found: Sorted, outcomes: list[str]) -> tuple[str, ...]:
@@ -159,12 +157,9 @@ def _scores_chart(evaluation: Evaluation, bands: Bands) -> Chart:
     layers = remembered(
         evaluation, "band bars", None, lambda: Distribution.of(sweep, shown, scores.is_probability).bars(None)
     )
-    marks = (
-        Rule(bands.low),
-        Rule(bands.high),
-        Text(bands.low, 1.3, NAMES[0], anchor=(1, 0)),
-        Text(bands.high, 1.3, NAMES[2], anchor=(0, 0)),
-    )
+    marks: tuple[Layer, ...] = (Rule(bands.high), Text(bands.high, 1.3, NAMES[2], anchor=(0, 0)))
+    if bands.low_score is None:
+        marks += (Rule(bands.low), Text(bands.low, 1.3, NAMES[0], anchor=(1, 0)))
     rows = ((0.55, shortened(evaluation.positive, 12)), (-0.55, "other"))
     return Chart("Scores", Axis("Score", shown), Axis("Actual", (-1.1, 1.3), ticks=rows), layers, marks, grid=False)
 

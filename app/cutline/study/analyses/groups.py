@@ -182,7 +182,9 @@ def table_section(evaluation: Evaluation) -> Section:
 
 def matrices_section(evaluation: Evaluation) -> Section:
     cautions, groups = real_cases_only(evaluation), groups_of(on_file(evaluation))
-    grids = tuple(replace(matrix_grid(group), title=name) for name, group in groups)
+    grids = tuple(
+        replace(matrix_grid(group), title=name if _is_large(group) else f"{name} ({_FEW})") for name, group in groups
+    )
     return Section("group-matrices", "Groups: matrices", grids=grids, cautions=cautions)
 
 

@@ -76,7 +76,7 @@ def rules_grid(evaluation: Evaluation) -> Grid:
         headers = ("Rule", "Cut-off", "Sensitivity", "Specificity", "Precision", "Flagged")
         return Grid(f"What each rule would choose{where}", headers, [row(rule) for rule in tried])
 
-    return remembered(chooser, "rules", (tried, evaluation.study.costs, chooser is evaluation), grid, len(sweep) // 4)
+    return remembered(chooser, "rules", (tried, evaluation.study.costs, chooser is evaluation), grid)
 
 
 def trade_off_chart(evaluation: Evaluation) -> Chart:

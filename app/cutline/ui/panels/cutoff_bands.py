@@ -27,12 +27,14 @@ def bands_page(store: Store) -> QWidget:
     def move(view: ChartView, final: bool, x: float, _: float) -> None:
         """The line that was nearer when the drag began follows it, as far as the other one."""
         bands = store.study and store.study.bands
-        if not bands or bands.low_score is not None:
+        if not bands:
             return
         at = on_axis(view, x)
         if not store.is_dragging:
             held[:] = ["low" if at < (bands.low + bands.high) / 2 else "high"]
         moved = replace(bands, low=min(at, bands.high)) if held == ["low"] else replace(bands, high=max(at, bands.low))
+        if bands.low_score is not None:  # the low cut-off is on another score, which is not plotted
+            moved = replace(bands, high=at)
         (partial(store.edit, _CHANGE) if final else store.preview)(edits.set_bands, moved)
 
     def tie(index: int, view: ChartView) -> None:
