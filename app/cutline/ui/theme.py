@@ -65,7 +65,8 @@ class Theme(QObject):
         font.setPointSizeF(size := max(font.pointSizeF(), 9.5) * self.text_scale)
         tints = {f"{role}_tint": look.tint(role, 0.13).name() for role in ("accent", "warning", "danger")}
         sizes = {"body": f"{size:.1f}pt", "large": f"{size * 1.25:.1f}pt", "huge": f"{size * 2.2:.1f}pt"}
-        sheet = Template(resource("style.qss").read_text("utf-8")).substitute({**look.roles, **tints, **sizes})
+        written = "".join(path.read_text("utf-8") for path in (resource("style.qss"), resource("lessons", "style.qss")))
+        sheet = Template(written).substitute({**look.roles, **tints, **sizes})
         QApplication.setFont(font)
         QApplication.setPalette(_palette(look))
         application = QApplication.instance()

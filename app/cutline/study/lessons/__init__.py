@@ -1,0 +1,1 @@
+"""What the lessons say and compute. Their texts are in resources/lessons."""

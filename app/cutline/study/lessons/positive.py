@@ -1,0 +1,36 @@
+"""Which class is positive? Fifteen cases, read both ways round."""
+
+from cutline.stats.metrics import METRICS
+from cutline.study.lessons.outcomes import outcome_of, tallied
+from cutline.study.lessons.scene import Scene, Tile, counts_study
+from cutline.study.lessons.script import Values
+
+
+def scene(values: Values) -> Scene:
+    positive = values["positive"]
+    other = "0" if positive == "1" else "1"
+    tiles = tuple(
+        _tile(str(actual), str(predicted), positive)
+        for actual, predicted in zip(values["actual"], values["picks"], strict=True)
+    )
+    outcomes = tallied(tiles)
+
+    def swapped(key: str) -> float:
+        return float(METRICS[key].values(*outcomes[::-1]))
+
+    def now(key: str) -> float:
+        return float(METRICS[key].values(*outcomes))
+
+    candidates = ("sensitivity", "specificity", "false_negative_rate")
+    facts = {
+        "other": other,
+        "sensitivity_becomes": min(candidates, key=lambda key: abs(now(key) - swapped("sensitivity"))),
+        "unmoved": min(("sensitivity", "ppv", "f1", "accuracy"), key=lambda key: abs(now(key) - swapped(key))),
+    }
+    return Scene(counts_study(outcomes, positive, other), facts, {"cases": lambda: tiles})
+
+
+def _tile(actual: str, predicted: str, positive: str) -> Tile:
+    outcome = outcome_of(actual == positive, predicted == positive)
+    description = f"Actually {actual}, predicted {predicted}"
+    return Tile(actual == "1", predicted == positive, outcome, actual, f"called {predicted}", description)

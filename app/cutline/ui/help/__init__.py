@@ -1,0 +1,1 @@
+"""The manual and the glossary, in a window of their own."""

@@ -1,0 +1,120 @@
+"""The words of a step: its story, its question, the reveal, and Back and Next."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QFrame, QLineEdit, QPushButton, QScrollArea, QWidget
+
+from cutline.problems import Problem
+from cutline.study.lessons.walk import Walk
+from cutline.ui.lessons.prose import Prose
+from cutline.ui.widgets.basics import ElidedLabel, button, card, column, label, link, literal, named, of_kind, row
+from cutline.ui.widgets.refusal import refuse, withdraw
+
+MOST_OPTIONS = 4
+
+
+class Guide(QFrame):
+    def __init__(self, act: Callable[..., None], turn: Callable[[int], None]) -> None:
+        """`act(method, *values)` calls a method of the walk; `turn` goes so many steps on."""
+        super().__init__()
+        self._act = act
+        self._keys: list[str] = []
+        self._place, self._title = ElidedLabel(kind="muted"), label(kind="title", wrap=True)
+        self.text = named(Prose(), "lessonText", "")
+        self.question = named(Prose(bold=True), "lessonQuestion", "")
+        self.options = [
+            named(button("", partial(self._choose, at)), f"lessonOption{at}", "") for at in range(MOST_OPTIONS)
+        ]
+        for option in self.options:
+            option.setStyleSheet("text-align: left")
+            option.setMinimumWidth(100)
+            option.setAutoDefault(True)  # Enter works as well as the space bar
+        self.field = named(QLineEdit(), "lessonGuess", "Your guess, in percent")
+        self.field.setPlaceholderText("Your guess")
+        self.field.returnPressed.connect(self._guess)
+        self._guessing = QWidget()
+        self._guessing.setLayout(
+            row((self.field, 1), label("%"), 6, named(button("Check", self._guess, "primary"), "lessonCheck", ""))
+        )
+        self._solve = named(link("Show me", partial(act, Walk.solve)), "lessonSolve", "Show me")
+        self.verdict, self.reveal = named(Prose(bold=True), "lessonVerdict", ""), named(Prose(), "lessonReveal", "")
+        self._answer = card(column(self.verdict, self.reveal, margin=(10, 8, 10, 8), spacing=4), "info")
+        asked = column(*self.options, self._guessing, row(self._solve, None), spacing=5)
+        body = QWidget()
+        body.setLayout(
+            column(self._title, self.text, self.question, asked, self._answer, None, margin=(0, 0, 4, 0), spacing=10)
+        )
+        self.scroller = QScrollArea(widgetResizable=True)
+        self.scroller.setWidget(body)
+        self.scroller.setFrameShape(QFrame.Shape.NoFrame)
+        self.scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.scroller.setAccessibleName("The lesson’s text")
+        body.setAutoFillBackground(False)
+        self.scroller.viewport().setAutoFillBackground(False)
+        self._source = label(kind="muted", wrap=True)
+        self._back = named(button("Back", partial(turn, -1)), "lessonBack", "")
+        self.next = named(button("Next", partial(turn, 1)), "lessonNext", "")
+        again = named(link("Start again", partial(act, Walk.restart_step)), "lessonRestart", "Start this step again")
+        for each in (self._back, self.next):
+            each.setAutoDefault(True)
+        foot = row(self._back, again, None, self.next)
+        of_kind(self, "card").setLayout(
+            column(self._place, (self.scroller, 1), self._source, foot, margin=(14, 10, 10, 10), spacing=4)
+        )
+
+    def present(self, walk: Walk, is_first: bool, is_last: bool) -> None:
+        step, reply, question, steps = walk.step, walk.reply, walk.step.question, len(walk.script.steps)
+        is_asking = question is not None and reply is None
+        self._place.setText(f"{walk.script.title} · step {walk.index + 1} of {steps}")
+        self._title.setText(step.title)
+        self._source.setText(walk.script.source)
+        self.text.say(reply.text if reply else walk.filled(step.text))
+        self.question.say(reply.question if reply else walk.filled(question.text) if question else "")
+        options = {} if reply else walk.options()
+        self._keys = list(options)
+        for at, option in enumerate(self.options):
+            option.setVisible(at < len(options))
+            option.setText(literal(options[self._keys[at]]) if at < len(options) else "")
+        self._guessing.setVisible(is_asking and not (question and (question.options or question.solution)))
+        self._solve.setVisible(is_asking and bool(question and question.solution))
+        self._answer.setVisible(reply is not None)
+        if reply:
+            self.verdict.say(reply.verdict)
+            self.reveal.say(reply.reveal)
+            of_kind(self._answer, "info" if reply.is_right else "warning")
+        self._back.setEnabled(not (is_first and walk.index == 0))
+        self.next.setText("Next" if walk.index + 1 < steps else "Finish" if is_last else "Next lesson")
+        self.next.setAccessibleDescription(f"{reply.verdict} {reply.reveal}".replace("*", "") if reply else "")
+        of_kind(self.next, "secondary" if is_asking else "primary")
+
+    def begin(self) -> None:
+        """For a step that has just come into view."""
+        withdraw(self)
+        self.field.clear()
+        self.scroller.verticalScrollBar().setValue(0)
+
+    def bring_answer_into_view(self) -> None:
+        bar = self.scroller.verticalScrollBar()
+        QTimer.singleShot(30, self, lambda: bar.setValue(min(bar.maximum(), self._answer.y())))  # once it is laid out
+
+    def take_focus(self) -> None:
+        """Never on an option, which would look like a hint, and which one Enter too many would choose."""
+        wanted: QPushButton | QWidget = (
+            self.field if self.field.isVisible() else self.scroller if self._keys else self.next
+        )
+        wanted.setFocus()
+
+    def _choose(self, at: int) -> None:
+        self._act(Walk.choose, self._keys[at])
+        self.next.setFocus()
+
+    def _guess(self) -> None:
+        withdraw(self)
+        try:
+            self._act(Walk.guess, self.field.text())
+        except Problem as problem:
+            refuse(self.field, problem)
+        else:
+            self.next.setFocus()
