@@ -21,7 +21,8 @@ analysis = Analysis(
     datas=contents.own_data(),
     excludes=contents.excluded_modules(found),
     # chardet's change of licence is disputed, so it stays replaceable, as the LGPL would ask.
-    module_collection_mode={"chardet": "py"},
+    # python-docx finds its templates by way of its own source folders.
+    module_collection_mode={"chardet": "py", "docx": "pyz+py"},
 )
 binaries, datas = contents.kept(analysis.binaries), contents.kept(analysis.datas)
 

@@ -40,7 +40,7 @@ def launch(paths: list[Path], self_check: bool) -> int:
         if self_check:
             from cutline.ui.self_check import check
 
-            return check()
+            return check(log)
         from cutline.ui.app import run
 
         return run(paths)
