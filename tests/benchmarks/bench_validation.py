@@ -2,6 +2,7 @@
 
 import sys
 import warnings
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -81,12 +82,11 @@ def run(bench):
     exec(PEER, peer)
 
     def best_peer(model, grid, repeats, **more):
-        """The quicker of one process and one for each core, with the workers already started."""
+        """On all cores, with its workers already started; a short job is also tried in one process."""
+        search = partial(peer["search"], TEXTBOOK, model, grid, repeats, **more)
         with warnings.catch_warnings(action="ignore"):
-            return min(
-                seconds(lambda jobs=jobs: peer["search"](TEXTBOOK, model, grid, repeats, jobs, **more), 1)
-                for jobs in (-1, 1)[: 1 + (repeats == 10)]
-            )
+            shared = seconds(partial(search, -1), 1)
+            return min(shared, seconds(partial(search, 1), 1)) if shared < 3 else shared
 
     peer["search"](TEXTBOOK, *peer["TREE"], 1, -1)
     job, time = "Tree, 10 x 10 folds, 4 values of cp, 4,830 x 3", seconds(lambda: ours(TEXTBOOK, "tree", 10))
@@ -101,7 +101,7 @@ def run(bench):
         )
     for key, model, grid, repeats, times in other_models():
         ModelGrid.of(key).learner.load()
-        time = seconds(lambda key=key, repeats=repeats: ours(TEXTBOOK, key, repeats), 1)
+        time = seconds(partial(ours, TEXTBOOK, key, repeats), 1)
         job = f"{ModelGrid.of(key).learner.name}, {repeats} x 10 folds, its usual grid, 4,830 x 3"
         yield faster(job, time, "GridSearchCV", best_peer(model, grid, repeats), times)
     time, memory = process([*CUTLINE, "cv", wide_table(bench), "--target", "outcome"])

@@ -53,7 +53,7 @@ def split_dots(title: str, metric: Metric, names: Sequence[str], values: Sequenc
             layers.append(Points(shown, scatter * 0.5 - row, colour, symbol, 7, hollow=True))
             layers.append(Segments(each.mean(), each.mean(), -row - 0.36, -row + 0.36, "ink", 2.5))
     x = Axis(metric.name, span(np.concatenate(known), metric.range), metric.style == "percent")
-    return Chart(title, x, rows_axis(names), tuple(layers), subtitle="the bar is their mean" if layers else "")
+    return Chart(title, x, rows_axis(names), tuple(layers), subtitle="with a bar at their mean" if layers else "")
 
 
 def complexity(
@@ -83,7 +83,7 @@ def complexity(
         across,
         y,
         layers,
-        subtitle="dotted: the chosen",
+        subtitle="dotted where chosen",
         legend="top left" if chosen >= len(values) / 2 else "top right",
     )
 

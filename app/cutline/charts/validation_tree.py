@@ -3,6 +3,7 @@
 import heapq
 import textwrap
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Protocol
 
 from cutline import formats
@@ -10,7 +11,8 @@ from cutline.charts.chart import Axis, Chart, Layer, Segments, Text, series
 
 Places = dict[int, tuple[float, float]]
 _MOST_ENDS, _DEEPEST = 9, 5
-_KEY = "a leaf gives its prediction, and the share of its training cases that it gets right"
+_KEY = "with each leaf’s prediction and the share of its training cases that it gets right"
+_PAGE_WIDTH, _STEP_DOWN = 95, 0.75  # characters, levels
 _BRANCHES = "ABCDEFGH"
 _LINE, _LINES, _CLASS_NAME = 21, 3, 14  # characters, lines, characters
 
@@ -69,20 +71,24 @@ def _chart(
     title: str, nodes: Sequence[Node], classes: Sequence[str], calls: Sequence[int], at: Places, names: dict[int, str]
 ) -> Chart:
     layers: list[Layer] = []
-    ends = 0
+    ends = sorted((index for index in at if nodes[index].yes not in at), key=at.__getitem__)
+    if len(ends) * max(11, min(max(map(len, classes)), _CLASS_NAME) + 2) > _PAGE_WIDTH:
+        for left, right in pairwise(ends):  # neighbours would touch on a printed page, so they take turns
+            if abs(at[left][1] - at[right][1]) < _STEP_DOWN / 1.2:
+                at[right] = at[right][0], at[left][1] - _STEP_DOWN
     for index, (x, y) in at.items():
         node = nodes[index]
         if node.yes in at:
             for child, answer in ((node.yes, "yes"), (node.no, "no")):
-                to = at[child][0]
+                to, end = at[child]
                 layers.append(
-                    Segments([x, x, to], [x, to, to], [y, y - 0.42, y - 0.42], [y - 0.42, y - 0.42, y - 1], "muted")
+                    Segments([x, x, to], [x, to, to], [y, y - 0.42, y - 0.42], [y - 0.42, y - 0.42, end], "muted")
                 )
                 layers.append(Text(to, y - 0.42, answer, "muted", (float(to < x), 0.5)))
             question = node.question.replace("≤ ", "≤\xa0") + "?"
             layers.append(Text(x, y, textwrap.fill(question, _LINE, max_lines=_LINES, placeholder="…?"), boxed=True))
             continue
-        ends, total = ends + 1, sum(node.counts)
+        total = sum(node.counts)
         share = f"{formats.percent(node.counts[calls[index]] / total, 0)} of {formats.count(total)}"
         if node.question:
             more = formats.counted(_questions(nodes, index), "question")
@@ -90,8 +96,8 @@ def _chart(
         else:
             name = formats.shortened(classes[calls[index]], _CLASS_NAME)
             layers.append(Text(x, y, f"“{name}”\n{share}", series(calls[index])[0], boxed=True))
-    margin, bottom = max(0, 4 - ends) / 2, min(-2, *(y for _, y in at.values()))
-    x_axis, y_axis = Axis("", (-margin, ends + margin), ticks=()), Axis("", (bottom - 0.25, 0.3), ticks=())
+    margin, bottom = max(0, 4 - len(ends)) / 2, min(-2, *(y for _, y in at.values()))
+    x_axis, y_axis = Axis("", (-margin, len(ends) + margin), ticks=()), Axis("", (bottom - 0.25, 0.3), ticks=())
     return Chart(title, x_axis, y_axis, tuple(layers), subtitle=_KEY, grid=False)
 
 

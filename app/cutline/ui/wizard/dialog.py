@@ -49,6 +49,7 @@ _HINTS = (
     "",
     "",
 )
+_TITLE_BAR_BUTTONS = Qt.WindowType.WindowMaximizeButtonHint | Qt.WindowType.WindowCloseButtonHint
 _ROOMY, _TITLE_BAR = QSize(1280, 700), 32
 
 
@@ -70,7 +71,8 @@ def show_wizard(window: MainWindow, path: Path | None = None) -> Wizard:
 @guarded
 class Wizard(QWidget):
     def __init__(self, window: MainWindow) -> None:
-        super().__init__(window, Qt.WindowType.Window)
+        # A dialog stays in front of the main window, though it does not block it.
+        super().__init__(window, Qt.WindowType.Dialog | _TITLE_BAR_BUTTONS)
         self._window = window
         self.validation: Validation | None = None
         self._is_kept = True  # the main window has had the results
@@ -99,6 +101,7 @@ class Wizard(QWidget):
         self.addAction(action(self, "Close", self.close, QKeySequence.StandardKey.Close))
         self.addAction(action(self, "Next", self.next.click, "Ctrl+Return", QKeySequence.StandardKey.Forward))
         self.addAction(action(self, "Back", self._go_back, QKeySequence.StandardKey.Back))
+        self.cancel.setShortcut("Esc")
         self.draft.changed.connect(self._drafted)
         self.draft.failed.connect(self._failed)
         window.store.opened.connect(self._study_opened)
@@ -150,7 +153,7 @@ class Wizard(QWidget):
             self.run.begin(found.prepared)
             self.fitting.validate(found.prepared, self.run.show_status, self._finished)
             self._show_step(RUN)
-            self.cancel.setFocus()
+            self.run.setFocus()  # not on Cancel, which one Enter too many would press
         elif found is not None:
             self._show_step(step)
 
