@@ -30,7 +30,7 @@ def add_arguments(output: argparse._ActionsContainer) -> None:
         "--sections",
         metavar="A,B",
         type=lambda text: [name.strip() for name in text.split(",")],
-        help="of the report: usual (the default), all, or names such as finding,matrix; add cases or folders to have those",
+        help="of the report: usual (the default), all, or names such as finding,matrix; also cases, folders",
     )
 
 

@@ -1,4 +1,4 @@
-"""A chart or the matrix on white, as a sharp PNG or a vector PDF. Painting needs the main thread."""
+"""A chart or the matrix on white, as a sharp PNG or a vector PDF. A chart can be painted only on the main thread."""
 
 from dataclasses import replace
 
@@ -67,6 +67,8 @@ def _paint_chart(painter: QPainter, chart: Chart, area: QRectF, text: int) -> No
         plot.setGeometry(area)
         scene = ChartScene(plot, look, font(text))
         scene.show(chart)
+        for side in () if chart.grid else ("left", "bottom"):
+            plot.getAxis(side).setTickPen(pg.mkPen(None))  # enlarged, a tick of no length becomes a blot
         for _ in range(2):  # the title's lines follow from the width, and the plot's height from them
             QApplication.sendPostedEvents(plot, QEvent.Type.LayoutRequest)
             plot.layout.activate()

@@ -57,8 +57,9 @@ class _Layout:
         side = min(longest, 0.27 * body.width())
         self.totals = _width(max("Total", formats.count(figure.matrix.total), key=len), self.letters) + 10
         self.width = (body.width() - side - self.totals * with_counts) / size
-        self.is_upright = self.width < min(longest - 4, 6 * text)
-        head = min(longest, 0.24 * body.height()) if self.is_upright else self.line
+        upright_room = min(longest, 0.24 * body.height())
+        self.is_upright = self.width < min(upright_room - 4, 6 * text)
+        head = upright_room if self.is_upright else self.line
         self.height = (body.height() - head - self.line * with_counts) / size
         self.cells = QRectF(body.left() + side, body.top() + head, size * self.width, size * self.height)
         widest = _width(formats.count(figure.counts.max()), _SMALLEST, bold=True) + 3

@@ -1,13 +1,14 @@
 """Flows a document onto pages, and paints them: into the PDF and into the preview alike."""
 
 from collections.abc import Callable, Generator, Iterator, Sequence
+from dataclasses import replace
 from typing import TypeVar
 
 from PySide6.QtCore import QLocale
 from PySide6.QtGui import QPageSize, QPainter
 
 from cutline import formats
-from cutline.drawing.typesetting import Fill, Lettering, Strip, Words, lines_of, rule, strips_of
+from cutline.drawing.typesetting import Fill, Lettering, Strip, Words, lines_of, rule, squeezed, strips_of
 from cutline.report.document import DOTS_PER_INCH, TEXT_WIDTH, TYPES, Document, Paragraph, Picture
 
 T = TypeVar("T")
@@ -60,7 +61,7 @@ def _strips(document: Document) -> Iterator[Strip]:
     for warning in document.warnings:
         yield from strips_of(Paragraph(warning, "warning"))
     for chapter in document.chapters:
-        yield from lines_of(chapter.title, "heading", holds_next=True)
+        yield from (replace(line, opens=chapter.key) for line in lines_of(chapter.title, "heading", holds_next=True))
         for at, block in enumerate(chapter.blocks):
             for strip in strips_of(block):
                 strip.holds_next |= chapter.introduces(at)
@@ -71,7 +72,9 @@ def _flowed(strips: Sequence[Strip], bottom: float) -> list[Page]:
     pages: list[Page] = [[]]
     y: float = _TOP
     for run in _runs(strips):
-        needed = sum(strip.before + strip.height for strip in run)
+        if (excess := y + _height(run) - bottom) > 0:
+            run = [*run[:-1], squeezed(run[-1], excess)]
+        needed = _height(run)
         for strip in run:
             wanted = needed if strip is run[0] and needed <= bottom - _TOP else strip.before + strip.height
             if pages[-1] and y + wanted > bottom:
@@ -82,6 +85,10 @@ def _flowed(strips: Sequence[Strip], bottom: float) -> list[Page]:
             pages[-1].append((y, strip))
             y += strip.height
     return pages
+
+
+def _height(run: Sequence[Strip]) -> float:
+    return sum(strip.before + strip.height for strip in run)
 
 
 def _runs(strips: Sequence[Strip]) -> Iterator[Sequence[Strip]]:

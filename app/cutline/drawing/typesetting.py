@@ -1,7 +1,7 @@
 """Turns a document's blocks into strips: slices of a page that are never cut, with the marks to paint in them."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -24,7 +24,7 @@ from cutline.report.document import (
     Table,
     Type,
 )
-from cutline.report.tables import CELL_PADDING, SHORT_TABLE
+from cutline.report.tables import CELL_PADDING, INDENT, SHORT_TABLE
 
 _ALIGNS = {
     "left": Qt.AlignmentFlag.AlignLeft,
@@ -32,6 +32,7 @@ _ALIGNS = {
     "center": Qt.AlignmentFlag.AlignHCenter,
 }
 _SHORT_PARAGRAPH = 5  # lines
+_MOST_SQUEEZE, _LOWEST_PICTURE = 0.25, 160
 
 
 class Words(NamedTuple):
@@ -61,6 +62,8 @@ class Strip:
     before: float = 0  # dropped at the top of a page
     holds_next: bool = False
     heading: "Strip | None" = None  # repeated above it at the top of a page
+    pictures: Pictures | None = None
+    opens: str = ""  # the key of the chapter whose heading it is
 
 
 class Lettering:
@@ -117,6 +120,14 @@ def lines_of(text: str, voice: str, holds_next: bool = False) -> Iterator[Strip]
         yield strip
 
 
+def squeezed(strip: Strip, by: float) -> Strip:
+    """A little lower if it is of pictures, which is better than a page left half empty."""
+    pictures = strip.pictures.pictures if strip.pictures else ()
+    if not pictures or any(by > _MOST_SQUEEZE * each.height or each.height - by < _LOWEST_PICTURE for each in pictures):
+        return strip
+    return _pictures(Pictures(tuple(replace(each, height=int(each.height - by)) for each in pictures)))
+
+
 def rule(y: float, colour: str, weight: float, width: float = TEXT_WIDTH) -> Fill:
     return Fill(QRectF(0, y - weight / 2, width, weight), PAPER.colour(colour))
 
@@ -135,10 +146,10 @@ def _key_figures(block: KeyFigures) -> Strip:
     kinds = (TYPES["cell"], TYPES["number"], TYPES["aside"])
     columns = [[Lettering(*pair, width - 20) for pair in zip(figure, kinds, strict=True)] for figure in block.figures]
     tops = list(accumulate((max(words.height for words in row) + 1 for row in zip(*columns, strict=True)), initial=9.0))
-    strip = Strip(tops[-1] + 8, before=16)
+    strip = Strip(tops[-1] + 14, before=16)
     for index, column in enumerate(columns):
         left = index * (width + gap)
-        strip.marks.append(Fill(QRectF(left, 0, width, strip.height), PAPER.tint("accent", 0.07)))
+        strip.marks.append(Fill(QRectF(left, 0, width, strip.height - 6), PAPER.tint("accent", 0.07)))
         strip.marks += [words.at(left + 11, top) for words, top in zip(column, tops, strict=False)]
     return strip
 
@@ -166,16 +177,20 @@ def _table(table: Table) -> Iterator[Strip]:
 
 def _row(entries: Sequence[Entry], slab: Slab, is_heading: bool = False) -> Strip:
     is_tiled = any(entry.tint for entry in entries)
-    cells = [_cell(*each) for each in zip(entries, slab.widths, slab.aligns, strict=True)]
+    indents = [INDENT * slab.follows_numbers(at) for at in range(len(entries))]
+    cells = [_cell(entry, slab.widths[at] - indents[at], slab.aligns[at]) for at, entry in enumerate(entries)]
     heights = [sum(words.height for words in cell) for cell in cells]
     padding = 8 if is_tiled else 4
     strip = Strip(max(heights) + 2 * padding)
     edges = list(accumulate(slab.widths, initial=0.0))
-    for entry, cell, height, left, right in zip(entries, cells, heights, edges, edges[1:], strict=False):
+    for entry, cell, height, indent, left, right in zip(
+        entries, cells, heights, indents, edges, edges[1:], strict=False
+    ):
         if entry.tint:
             strip.marks.append(Fill(QRectF(left + 1, 2, right - left - 2, strip.height - 2), PAPER.tint(*entry.tint)))
         top = padding + (max(heights) - height) * (1 if is_heading else 0.5 if is_tiled else 0)
-        strip.marks += [cell[0].at(left + CELL_PADDING, top), cell[1].at(left + CELL_PADDING, top + cell[0].height)]
+        start = left + CELL_PADDING + indent
+        strip.marks += [cell[0].at(start, top), cell[1].at(start, top + cell[0].height)]
     if not is_tiled:
         strip.marks.append(rule(strip.height, "ink" if is_heading else "faint", 0.9 if is_heading else 0.6, edges[-1]))
     return strip
@@ -189,8 +204,8 @@ def _cell(entry: Entry, width: float, align: Align) -> tuple[Lettering, Letterin
 
 
 def _pictures(block: Pictures) -> Strip:
-    strip = Strip(0, before=12)
-    left = (TEXT_WIDTH + GUTTER - sum(picture.width + GUTTER for picture in block.pictures)) / 2
+    strip = Strip(0, before=12, pictures=block)
+    left = 0
     top = max(picture.height for picture in block.pictures) + 3
     for picture in block.pictures:
         caption = Lettering(picture.caption, TYPES["caption"], picture.width)

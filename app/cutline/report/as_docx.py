@@ -31,7 +31,7 @@ from cutline.report.document import (
     Slab,
     Table,
 )
-from cutline.report.tables import CELL_PADDING, SHORT_TABLE
+from cutline.report.tables import CELL_PADDING, INDENT, SHORT_TABLE
 
 _WORDS_OWN = {
     "title": "Title",
@@ -111,7 +111,8 @@ class _Writer:
         is_tiled = any(entry.tint for entry in entries)
         line = (16, "paper") if is_tiled else (6, "ink") if is_heading else (4, "faint")
         place = "bottom" if is_heading else "center" if is_tiled else "top"
-        for cell, entry, align in zip(self._new_row(table, is_heading), entries, slab.aligns, strict=True):
+        cells = zip(self._new_row(table, is_heading), entries, slab.aligns, strict=True)
+        for column, (cell, entry, align) in enumerate(cells):
             self._dress(
                 cell, ("left", "bottom") if is_tiled else ("bottom",), line, entry.tint, 8 if is_tiled else 3, place
             )
@@ -122,6 +123,8 @@ class _Writer:
                 )
             for paragraph in paragraphs if align != "left" else ():
                 paragraph.alignment = _ALIGNS[align]
+            if slab.follows_numbers(column):
+                paragraphs[0].paragraph_format.left_indent = _length(INDENT)
             if entry.strong:
                 paragraphs[0].runs[0].bold = True
             if entry.muted:
@@ -139,7 +142,8 @@ class _Writer:
 
     def _pictures(self, block: Pictures) -> None:
         self._gap(10)
-        table = self._new_table([min(picture.width + GUTTER / 2, TEXT_WIDTH) for picture in block.pictures], 0)
+        firsts = [picture.width + GUTTER for picture in block.pictures[:-1]]
+        table = self._new_table([*firsts, TEXT_WIDTH - sum(firsts)], 0)
         for cell, picture in zip(self._new_row(table), block.pictures, strict=True):
             self._picture(cell, picture)
 
@@ -148,6 +152,7 @@ class _Writer:
         shape = run.add_picture(
             io.BytesIO(self._artwork.pngs[picture]), _length(picture.width), _length(picture.height)
         )
+        shape._inline.attrib.update({"distL": "0", "distR": "0"})  # LibreOffice would assume a margin
         shape._inline.docPr.set("descr", _clean(picture.caption))
         self.say(picture.caption, "caption", cell.add_paragraph()).paragraph_format.space_before = _length(3)
         if picture.note:

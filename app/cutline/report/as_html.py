@@ -6,7 +6,7 @@ import jinja2
 
 from cutline.assets import resource
 from cutline.report.document import FONTS, GUTTER, TEXT_WIDTH, TYPES, Artwork, Document
-from cutline.report.tables import CELL_PADDING, SHORT_TABLE
+from cutline.report.tables import CELL_PADDING, INDENT, SHORT_TABLE
 
 
 def write(document: Document, artwork: Artwork) -> bytes:
@@ -27,6 +27,7 @@ def write(document: Document, artwork: Artwork) -> bytes:
         text_width=TEXT_WIDTH,
         gutter=GUTTER,
         padding=CELL_PADDING,
+        indent=INDENT,
         short_table=SHORT_TABLE,
     )
     return page.encode(errors="replace")

@@ -11,7 +11,7 @@ import xlsxwriter
 
 from cutline import __version__, formats
 from cutline.charts.section import Cell, Figure, cell_text
-from cutline.report.document import Block, Document, Paragraph, Table
+from cutline.report.document import Block, Chapter, Document, Paragraph, Table
 from cutline.report.tables import interval_columns, value_header
 from cutline.stats.estimate import Estimate
 
@@ -33,16 +33,25 @@ def write(document: Document) -> bytes:
     with xlsxwriter.Workbook(content, {"in_memory": True}) as book:
         book.set_properties({"comments": f"Made with Cutline {__version__}"})
         style = cache(lambda **properties: book.add_format({"valign": "top", **properties}))
-        for index, chapter in enumerate(document.chapters):
-            sheet = _Sheet(book.add_worksheet(re.sub(r"[][:*?/\\]", "", chapter.title)[:31]), style)
+        for index, (name, chapters) in enumerate(sheets_of(document).items()):
+            sheet = _Sheet(book.add_worksheet(name), style)
             if not index:
                 sheet.say(document.title, "title")
                 sheet.say(document.subtitle, "note")
-            sheet.say(chapter.title, "heading")
             for warning in document.warnings:  # on every sheet, since any may be read alone
                 sheet.say(warning, "warning")
-            sheet.fill(chapter.blocks)
+            sheet.fill([block for each in chapters for block in (Paragraph(each.title, "heading"), *each.blocks)])
     return content.getvalue()
+
+
+def sheets_of(document: Document) -> dict[str, list[Chapter]]:
+    """The finding, and the chapters that are all words, share a sheet."""
+    sheets: dict[str, list[Chapter]] = {}
+    for chapter in document.chapters:
+        has_own = chapter.key != "finding" and any(isinstance(block, Table) for block in chapter.blocks)
+        name = re.sub(r"[][:*?/\\]", "", chapter.title)[:31] if has_own else "Summary"
+        sheets.setdefault(name, []).append(chapter)
+    return sheets
 
 
 class _Sheet:
@@ -62,7 +71,7 @@ class _Sheet:
         tables = [block for block in blocks if isinstance(block, Table)]
         for block in blocks:
             if isinstance(block, Paragraph):
-                self._row += block.voice == "subheading"
+                self._row += block.voice.endswith("heading") and self._row > 0
                 self.say(block.text, block.voice)
             elif isinstance(block, Table):
                 self._table(block, is_alone=len(tables) == 1)
@@ -89,24 +98,40 @@ class _Sheet:
                 self._sheet.freeze_panes(self._row, 1)
         for line in lines:
             for column, cell in enumerate(line):
-                self._cell(column, cell, is_cutoff="Cut-off" in (headers[column], line[0]))
+                runs_on = (
+                    isinstance(cell, str) and column == len(line) - 1 and not is_alone
+                )  # so as to widen no other table
+                self._cell(column, cell, "Cut-off" in (headers[column], line[0]), runs_on)
             self._row += 1
 
     def _headings(self, headers: Sequence[str], lines: Sequence[Sequence[Cell]]) -> None:
         for column, header in enumerate(headers):
             align = "left" if all(isinstance(line[column], str) for line in lines) else "right"
-            look = self._style(bold=True, bottom=1, bg_color="#eef2f6", text_wrap=True, align=align, valign="bottom")
+            look = self._style(
+                bold=True,
+                bottom=1,
+                bg_color="#eef2f6",
+                text_wrap=True,
+                align=align,
+                valign="bottom",
+                indent=int(align == "left" and column > 0),
+            )
             self._sheet.write_string(self._row, column, header, look)
             self._widen(column, min(len(header), 22))
         self._row += 1
 
-    def _cell(self, column: int, cell: Cell, is_cutoff: bool) -> None:
+    def _cell(self, column: int, cell: Cell, is_cutoff: bool, runs_on: bool) -> None:
         """Text is always written as text, so that a class called =1+1 stays that."""
         sheet, row = self._sheet, self._row
         number = cell.estimate.value if isinstance(cell, Figure) else cell
         if isinstance(number, str):
             if number:
-                sheet.write_string(row, column, number, self._style(text_wrap=len(number) > _WIDEST))
+                sheet.write_string(
+                    row,
+                    column,
+                    number,
+                    self._style(text_wrap=len(number) > _WIDEST and not runs_on, align="left", indent=min(column, 1)),
+                )
         elif number is None or not math.isfinite(number):
             sheet.write_string(row, column, formats.DASH, self._style(align="right"))
         elif isinstance(cell, Figure):
@@ -117,11 +142,11 @@ class _Sheet:
             sheet.write_string(row, column, cell_text(cell), self._style(align="right"))
         else:
             sheet.write_number(row, column, number, self._style(num_format=_all_digits(number)))
-        if not isinstance(cell, Figure):
+        if not (isinstance(cell, Figure) or runs_on):
             self._widen(column, len(cell_text(cell)))
 
     def _widen(self, column: int, letters: int) -> None:
-        self._widths[column] = min(max(self._widths.get(column, _NARROWEST), letters + 2), _WIDEST)
+        self._widths[column] = min(max(self._widths.get(column, _NARROWEST), letters + 3), _WIDEST)
 
     def _finish(self) -> None:
         sheet, across, last = self._sheet, 0, -1

@@ -14,6 +14,7 @@ from cutline.study.analyses.groups import FEWEST_CASES
 from cutline.study.evaluation import Evaluation
 from cutline.study.overview import class_grid, metric_name
 from cutline.study.summary import notes, notices
+from cutline.study.validation.wording import findings
 
 _PRESSING = ("what_if", "prevalence", "rows_assumed", "reversed", "one_class")
 _KEY_FOR_TWO = ("sensitivity", "ppv", "accuracy", "roc_auc", "specificity")
@@ -72,9 +73,11 @@ def how_to_read(evaluation: Evaluation, kind: str) -> str:
     marks = (
         "The dot is the file’s matrix, the diamond the what-if."
         if evaluation.is_what_if
-        else "The dot is the matrix above."
+        else "The dot is the cut-off in use."
+        if evaluation.sweep
+        else ""
     )
-    return f"{_HOW_TO_READ[kind]} {marks}"
+    return f"{_HOW_TO_READ[kind]} {marks}".strip()
 
 
 def cautions(evaluation: Evaluation) -> tuple[str, ...]:
@@ -90,7 +93,8 @@ def cautions(evaluation: Evaluation) -> tuple[str, ...]:
         found.append(
             "The cut-off was set by hand. If that was done by looking at these cases, the figures are optimistic."
         )
-    return tuple(dict.fromkeys(found))
+    told = set(findings(validation)) if validation else set()
+    return tuple(caution for caution in dict.fromkeys(found) if caution not in told)
 
 
 def scope(evaluation: Evaluation) -> str:

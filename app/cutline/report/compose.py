@@ -63,7 +63,12 @@ def compose(
         if blocks := tuple(composer.blocks(key)):
             made.append(Chapter(key, composer.titles[key], blocks))
     today = datetime.date.today()
-    subtitle = f"{overview.heading(evaluation)} Made on {today.day} {today:%B %Y}."
+    about = overview.heading(evaluation)
+    if validation := evaluation.study.validation:
+        about = (
+            f"Predicting {formats.quoted(validation.setup.target)} in {formats.counted(validation.case_count, 'case')}."
+        )
+    subtitle = f"{about} Made on {today.day} {today:%B %Y}."
     return Document(title.strip() or usual_title(evaluation), subtitle, chapters.warnings(evaluation), tuple(made))
 
 
@@ -71,12 +76,10 @@ class _Composer:
     def __init__(self, evaluation: Evaluation, keys: Collection[str], workbook: bool) -> None:
         self.titles = dict(TITLES)
         self._evaluation, self._keys, self._workbook = evaluation, keys, workbook
-        self._methods = Methods()
         self._tables, self._figures = count(1), count(1)
         validation = evaluation.study.validation
         self._validation = validation_sections.sections(validation) if validation else ()
-        for section in self._validation:
-            self._methods.add(section.methods)
+        self._methods = Methods(each for section in self._validation for each in section.methods)
 
     def blocks(self, key: str) -> Iterable[Block]:
         evaluation = self._evaluation
@@ -123,7 +126,9 @@ class _Composer:
         """The upshot of the analyses that bear on a decision."""
         keys = [key for key in ("costs", "compare", "groups") if key in self._keys]
         for section in catalogue.sections(self._evaluation, keys):
-            if section.key in ("costs", "compare-metrics", "compare-tests", "group-gaps") and section.grids:
+            if section.key == "compare-curves" and self._evaluation.is_binary:
+                yield from section.sentences[:-1]  # the last only says how to read the plot
+            elif section.key in ("costs", "compare-metrics", "compare-tests", "group-gaps") and section.grids:
                 yield from section.sentences
 
     def _key_figures(self) -> Iterator[KeyFigure]:
@@ -168,7 +173,6 @@ class _Composer:
         for key in ("roc_auc", "average_precision") if has_curve(evaluation) else ():
             self._methods.used(evaluation.curve_estimate(key), lower(METRICS[key].name))
         if has_curve(evaluation):
-            self._methods.add(["Average precision (AP) is the step-wise sum, without interpolation."])
             yield Paragraph(
                 "The curves show what every other cut-off would give: finding more raises more false alarms."
             )
@@ -189,6 +193,8 @@ class _Composer:
 
     def _methods_paragraph(self) -> Blocks:
         evaluation, closing = self._evaluation, []
+        if "curves" in self._keys and has_curve(evaluation):
+            closing.append("Average precision (AP) is the step-wise sum, without interpolation.")
         if "all-metrics" in self._keys:
             symmetry = "McNemar’s test with continuity correction" if evaluation.is_binary else "Bowker’s test"
             made = (key for key in _TESTS if evaluation.estimate(key).value is not None)
@@ -222,7 +228,7 @@ class _Composer:
         sentences, cautions = (
             [each for each in told if each and each not in said] for told in (section.sentences, section.cautions)
         )
-        said.update(sentences, cautions)
+        said.update(cautions, () if section in self._validation else sentences)
         if sentences:
             yield Paragraph(" ".join(sentences))
         yield from (Paragraph(caution, "warning") for caution in cautions)
@@ -231,7 +237,9 @@ class _Composer:
         yield from self._grids(section.grids, section.title)
 
     def _picture(self, chart: Chart, untitled: str, note: str = "") -> Picture:
-        title = ": ".join(filter(None, [chart.title or untitled, chart.subtitle]))
+        title = (", " if chart.subtitle[:1].islower() else ": ").join(
+            filter(None, [chart.title or untitled, chart.subtitle])
+        )
         return sized(chart, f"Figure {next(self._figures)}. {title}", note)
 
     def _grids(self, grids: Iterable[Grid], untitled: str = "") -> Blocks:
@@ -248,5 +256,8 @@ class _Composer:
         for row in (grid.rows[index] for index in range(min(len(grid.rows), _WIDEST_MATRIX))):
             for header, cell in zip(grid.headers, row, strict=True):
                 if isinstance(cell, Figure):
-                    name = _METRIC_NAMES.get(header) or (grid.headers[0] == "Metric" and _METRIC_NAMES.get(str(row[0])))
-                    self._methods.used(cell.estimate, lower(name) if name else label, bool(name))
+                    named_by_row = grid.headers[0] in ("Metric", "Measure") and header not in ("Gap", "Difference")
+                    name = _METRIC_NAMES.get(header) or (
+                        _METRIC_NAMES.get(str(row[0]), str(row[0])) if named_by_row else ""
+                    )
+                    self._methods.used(cell.estimate, lower(name) if name else f"the values in {label}", bool(name))

@@ -17,7 +17,7 @@ GUTTER = 16  # between two pictures
 FONTS = ("Arial", "Helvetica", "Liberation Sans", "Nimbus Sans", "Noto Sans")  # what journals ask for, or the like
 
 Align = Literal["left", "right", "center"]
-Voice = Literal["lead", "body", "bullet", "warning", "subheading", "note"]
+Voice = Literal["lead", "body", "bullet", "warning", "heading", "subheading", "note"]
 
 
 class Type(NamedTuple):
@@ -79,6 +79,9 @@ class Slab(NamedTuple):
     rows: tuple[tuple[Entry, ...], ...]
     widths: tuple[float, ...]
     aligns: tuple[Align, ...]
+
+    def follows_numbers(self, column: int) -> bool:
+        return self.aligns[max(column - 1, 0) : column + 1] == ("right", "left")
 
 
 class Table(NamedTuple):

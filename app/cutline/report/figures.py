@@ -14,15 +14,19 @@ _LONG_LEGEND = 6
 def sized(content: Chart | MatrixFigure, caption: str, note: str = "") -> Picture:
     """Its titles move into the caption."""
     if isinstance(content, MatrixFigure):
-        height = min(TEXT_WIDTH, 200 + 26 * content.size)
+        height = min(600, 200 + 24 * content.size)
         return Picture(replace(content, title=""), TEXT_WIDTH, height, caption=caption, note=note)
-    width, height, text = _HALF, 290, 11
+    width, height, text = _HALF, 280, 11
     if any(isinstance(layer, Text) and layer.boxed for layer in content.layers):  # a tree
         width, height, text = TEXT_WIDTH, 110 + round(60 * (content.y.range[1] - content.y.range[0])), 10
     elif content.y.ticks:  # named rows
-        width, height = TEXT_WIDTH, min(max(90 + 24 * len(content.y.ticks), 170), 620)
-    elif sum(bool(getattr(layer, "label", "")) for layer in (*content.layers, *content.marks)) > _LONG_LEGEND:
-        width, height = 470, 380
+        width, height = TEXT_WIDTH, min(max(70 + 22 * len(content.y.ticks), 150), 620)
+    elif (
+        content.legend != "below"
+        and sum(bool(getattr(layer, "label", "")) for layer in (*content.layers, *content.marks)) > _LONG_LEGEND
+    ):
+        width, height = 520, 400
+    height += 20 * (content.legend == "below" and width == TEXT_WIDTH)
     bare = replace(content, title="", subtitle="")
     return Picture(bare, width, height, text, caption, note)
 
@@ -35,4 +39,4 @@ def in_rows(pictures: Iterable[Picture]) -> Iterator[Pictures]:
         if first.width == _HALF and waiting and waiting[0].width == _HALF:
             yield Pictures((first, waiting.pop(0)))
         else:
-            yield Pictures((replace(first, width=470, height=270) if first.width == _HALF else first,))
+            yield Pictures((replace(first, width=520, height=250) if first.width == _HALF else first,))

@@ -12,16 +12,17 @@ _CORRECTION = f", moved by the {optimism.METHOD}"
 
 
 class Methods:
-    def __init__(self) -> None:
+    def __init__(self, opening: Iterable[str] = ()) -> None:
+        self._opening = tuple(opening)
         self._sentences: dict[str, None] = {}
         self._intervals: dict[str, dict[str, None]] = {}  # what each method was used for
         self._corrected = False
 
     def add(self, sentences: Iterable[str]) -> None:
-        self._sentences |= dict.fromkeys(sentences)
+        self._sentences |= dict.fromkeys(each for each in sentences if each not in self._opening)
 
     def used(self, estimate: Estimate, name: str, is_metric: bool = True) -> None:
-        """A mere place, such as "Table 4", is named only for a method that nothing before it has used."""
+        """A mere place, such as "the values in Table 4", is named only for a method that nothing before it has used."""
         if estimate.low is not None and estimate.method:
             self._corrected |= estimate.method.endswith(_CORRECTION)
             method = estimate.method.removesuffix(_CORRECTION)
@@ -29,13 +30,15 @@ class Methods:
                 self._intervals.setdefault(method, {})[name] = None
 
     def paragraph(self, evaluation: Evaluation, closing: Iterable[str]) -> str:
-        said = " ".join(self._sentences)
-        sentences = [_cases(evaluation), *_decision(evaluation, said), *self._sentences]
+        said = " ".join([*self._opening, *self._sentences])
+        sentences = [*self._opening, _cases(evaluation), *_decision(evaluation, said), *self._sentences]
         if self._corrected and optimism.METHOD not in said:
             sentences.append(f"Figures expected on new cases come from a {optimism.METHOD}.")
-        uses = [f"{_joined(list(names))}, {method}" for method, names in self._intervals.items() if method not in said]
+        uses = [
+            f"{method} for {_joined(list(names))}" for method, names in self._intervals.items() if method not in said
+        ]
         if uses:
-            sentences.append(f"Intervals are two-sided 95% confidence intervals: for {'; for '.join(uses)}.")
+            sentences.append(f"Two-sided 95% confidence intervals were calculated by these methods: {'; '.join(uses)}.")
         return " ".join([*sentences, *closing, f"The analysis was made with Cutline {__version__}."])
 
 

@@ -41,11 +41,19 @@ class Part(NamedTuple):
 def parts_of(evaluation: Evaluation, workbook: bool = False) -> Iterator[Part]:
     """Those that this study can fill. Nothing slow is computed."""
     study = evaluation.study
-    usual = {analysis.key: analysis.is_default(evaluation) for analysis in available(evaluation)}
+    has_focus = evaluation.is_binary or study.positive is not None  # else one class's curves would be an arbitrary pick
+    unasked = ("classes", "calibration") if has_focus else ("classes",)
+    usual = {
+        analysis.key: bool(analysis.made(evaluation)) or (analysis.key in unasked and analysis.is_default(evaluation))
+        for analysis in available(evaluation)
+    }
     usual |= dict.fromkeys(("finding", "matrix", "metrics", "cautions", "methods", "repeat", "all-metrics"), True)
     optional = {
         "notes": (study.notes.strip(), True),
-        "curves": (evaluation.matrix.total and not workbook, evaluation.sweep is not None),
+        "curves": (
+            evaluation.matrix.total and not workbook,
+            evaluation.sweep is not None and (has_focus or not usual.get("classes")),
+        ),
         "validation": (study.validation, True),
         "folds": (study.data and study.data.roles.fold, False),
         "models": (len(study.cutoffs) > 1, workbook),

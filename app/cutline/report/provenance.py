@@ -42,12 +42,12 @@ def _file(source: Source, with_folders: bool) -> Facts:
     yield "SHA-256 checksum", source.checksum
     settings = {
         "sheet": options.sheet and quoted(options.sheet),
-        "names in row": options.header_row,
+        "header row": options.header_row,
         "separator": _MARKS.get(options.separator or "", options.separator),
         "decimal mark": _MARKS.get(options.decimal or ""),
         "encoding": options.encoding,
     }
-    yield "Read with", "; ".join(f"{name} {value}" for name, value in settings.items() if value)
+    yield "Read with", "; ".join(f"{name}: {value}" for name, value in settings.items() if value)
 
 
 def _columns(dataset: Dataset, index: int) -> Facts:
@@ -68,7 +68,7 @@ def _columns(dataset: Dataset, index: int) -> Facts:
         "fold": (roles.fold,),
     }
     named = ((role, listed(filter(None, names), _MOST_LISTED)) for role, names in columns.items())
-    yield "Columns", "; ".join(f"{role} {names}" for role, names in named if names)
+    yield "Columns", "; ".join(f"{role}: {names}" for role, names in named if names)
     renames = (f"{quoted(old)} {f'as {quoted(new)}' if new else 'left out'}" for old, new in choices.renames)
     yield "Classes renamed", "; ".join(renames)
 
@@ -95,7 +95,7 @@ def _choices(evaluation: Evaluation) -> Facts:
     if scores is not None and not scores.per_class:
         yield "Higher scores mean", evaluation.high_class
     for model in evaluation.models[:_MOST_LISTED]:
-        yield "Cut-off" + f" of {quoted(model.name, 24)}" * (len(study.cutoffs) > 1), cutoff_sentence(model)
+        yield "Cut-off", f"{model.name}: " * (len(study.cutoffs) > 1) + cutoff_sentence(model)
     yield "Rule", f"The cut-off with {rules.described(evaluation.rule)}" if evaluation.rule else ""
     yield "Validation and test", " and ".join(map(quoted, part_names(evaluation))) if study.holdout else ""
     costs = (f"{quoted(actual)} predicted as {quoted(called)}: {exact(cost)}" for actual, called, cost in study.costs)

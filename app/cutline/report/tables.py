@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple
 
 from cutline import formats
@@ -14,11 +14,13 @@ from cutline.report.document import TEXT_WIDTH, TYPES, Align, Entry, Slab, Table
 from cutline.stats.metric import interval_text, value_text
 
 CELL_PADDING = 6
-SHORT_TABLE = 14  # rows; no page ends inside one
+INDENT = 8  # of text that follows a column of numbers
+SHORT_TABLE = 10  # rows; no page ends inside one
 MOST_ROWS, MOST_COLUMNS = 60, 26
 INTERVAL = "95% interval"
 _LONGEST_TEXT = 1_000  # letters, so that a row is never taller than a page
-_WIDEST_WORD, _NARROWEST_PROSE = 170, 90
+_WIDEST_WORD, _WIDEST_HEADER, _NARROWEST_PROSE = 170, 105, 90
+_ROOMY_PROSE = 200
 _MOST_REASONS = 4
 Rows = Sequence[Sequence[Cell]]
 
@@ -36,16 +38,15 @@ def printed(grid: Grid, caption: str = "") -> Table:
         return Table(grid, (), caption, grid.note)
     headers, rows = grid.headers, [grid.rows[index] for index in range(min(len(grid.rows), MOST_ROWS))]
     notes, with_intervals = [grid.note, *_reasons(rows)], interval_columns(rows)
-    if len(with_intervals) == 1:
-        headers, rows = intervals_apart(headers, rows)
-    elif with_intervals:
+    columns = _columns(*intervals_apart(headers, rows))
+    is_crowded = sum(min(column.wanted, _ROOMY_PROSE) for column in columns) > TEXT_WIDTH
+    if len(with_intervals) > (1 if is_crowded else 2):
+        columns = _columns(headers, rows)
         notes[0] = grid.note.replace("95% intervals are in brackets.", "").strip()
-        notes.append(f"Under each figure is its {INTERVAL}.")
+        notes.append(f"Under each value is its {INTERVAL}.")
     if len(grid.rows) > len(rows):
         notes.append(f"These are the first {len(rows)} of {formats.count(len(grid.rows))} rows; the workbook has more.")
-    columns = [_column(header, [row[at] for row in rows]) for at, header in enumerate(headers)]
-    filled = [column for column in columns if any(entry.text for entry in column.entries)] or columns
-    return Table(grid, tuple(_slabs(filled)), caption, " ".join(filter(None, notes)))
+    return Table(grid, tuple(_slabs(columns)), caption, " ".join(filter(None, notes)))
 
 
 def interval_columns(rows: Rows) -> list[int]:
@@ -105,13 +106,20 @@ def _interval(cell: Cell) -> str:
 
 def _reasons(rows: Rows) -> Iterator[str]:
     """Why a figure or its interval is missing, where its row does not say."""
-    found: dict[str, None] = {}
+    found: dict[str, str] = {}
     for row in rows:
         said = " ".join(cell for cell in row if isinstance(cell, str))
         for estimate in (cell.estimate for cell in row if isinstance(cell, Figure)):
             if estimate.reason not in said:
-                found[f"{formats.DASH} means: {estimate.reason}" if estimate.value is None else estimate.reason] = None
-    return islice(found, _MOST_REASONS)
+                about = "A dash" if estimate.value is None else formats.shortened(cell_text(row[0]), 40)
+                found.setdefault(estimate.reason, f"{about}: {estimate.reason}")
+    return islice(found.values(), _MOST_REASONS)
+
+
+def _columns(headers: Sequence[str], rows: Rows) -> list[_Column]:
+    """Empty ones are dropped."""
+    columns = [_column(header, [row[at] for row in rows]) for at, header in enumerate(headers)]
+    return [column for column in columns if any(entry.text for entry in column.entries)] or columns
 
 
 def _column(header: str, cells: Sequence[Cell]) -> _Column:
@@ -130,17 +138,24 @@ def _column(header: str, cells: Sequence[Cell]) -> _Column:
         least = min(max(words), _WIDEST_WORD)
     else:
         least = max(whole, min(max(words, default=0), _WIDEST_WORD))
-    wanted = max(whole, min(_width(header, bold=True), _WIDEST_WORD))
-    return _Column(header, entries, "left" if is_text else "right", least, max(least, wanted))
+    wanted = max(least, whole, min(_width(header, bold=True), _WIDEST_HEADER))
+    indent = INDENT * is_text
+    return _Column(header, entries, "left" if is_text else "right", least + indent, wanted + indent)
 
 
 def _slabs(columns: list[_Column]) -> Iterator[Slab]:
     """A table that is too wide is cut into even parts, which each start with the columns that name its rows."""
     keys = columns[: 2 if len(columns) > 2 and columns[1].align == "left" else 1]
-    rest = columns[len(keys) :]
+    names = [column.header for column in columns]
+    rest: list[list[_Column]] = []
+    for column in columns[len(keys) :]:
+        if rest and names.count(column.header) > 1:  # such as "SD", which is about the column before it
+            rest[-1].append(column)
+        else:
+            rest.append([column])
     for count in range(1, len(rest) + 2):
         step = -(-len(rest) // count) or 1
-        parts = [[*keys, *rest[start : start + step]] for start in range(0, len(rest) or 1, step)]
+        parts = [[*keys, *chain(*rest[start : start + step])] for start in range(0, len(rest) or 1, step)]
         if all(sum(column.least for column in part) <= TEXT_WIDTH for part in parts):
             break
     for part in parts:
@@ -155,6 +170,8 @@ def _widths(columns: list[_Column]) -> tuple[float, ...]:
     for place, at in enumerate(by_need):
         fair = max(0, TEXT_WIDTH - sum(widths)) / (len(columns) - place)
         widths[at] = min(columns[at].wanted, widths[at] + fair)
+    for _ in range(int(TEXT_WIDTH - sum(widths))):  # what is left evens them out
+        widths[widths.index(min(widths))] += 1
     return tuple(width * TEXT_WIDTH / sum(widths) for width in widths)
 
 

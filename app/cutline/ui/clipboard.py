@@ -8,6 +8,7 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import QMimeData
 from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QToolTip, QWidget
 
 from cutline.charts.section import Cell, cell_text
 
@@ -16,17 +17,37 @@ _AS_TEXT = """ style='mso-number-format:"\\@"' sdnum="0;0;@\""""
 _FORMULA = re.compile(r"\s*[=+@-](?![\d.,]*%?$)")
 
 
+TableTexts = tuple[str, str]  # with tabs, and as HTML
+
+
 def copy_table(rows: Sequence[Sequence[Cell]]) -> None:
+    copy_texts(table_texts(rows))
+
+
+def table_texts(rows: Sequence[Sequence[Cell]]) -> TableTexts:
+    """Safe in any thread."""
     texts = [[str(cell) if isinstance(cell, int) else cell_text(cell) for cell in row] for row in rows]
     plain = io.StringIO()
     csv.writer(plain, "excel-tab", lineterminator="\n").writerows(
         map(_guarded, *pair) for pair in zip(rows, texts, strict=True)
     )
     marked = "".join(f"<tr>{''.join(map(_marked, *pair))}</tr>" for pair in zip(rows, texts, strict=True))
+    return (
+        plain.getvalue(),
+        f'<meta charset="utf-8"><table border="1" style="border-collapse:collapse">{marked}</table>',
+    )
+
+
+def copy_texts(texts: TableTexts) -> None:
     data = QMimeData()
-    data.setText(plain.getvalue())
-    data.setHtml(f'<meta charset="utf-8"><table border="1" style="border-collapse:collapse">{marked}</table>')
+    data.setText(texts[0])
+    data.setHtml(texts[1])
     QGuiApplication.clipboard().setMimeData(data)
+
+
+def confirm(widget: QWidget, text: str) -> None:
+    """Copying changes nothing on screen, so it is said."""
+    QToolTip.showText(widget.mapToGlobal(widget.rect().center()), text, widget, msecShowTime=2000)
 
 
 def _guarded(cell: Cell, text: str) -> str:

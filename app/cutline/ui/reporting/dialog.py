@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QCheckBox, QDialog, QFrame, QGridLayout, QLineEdit, QRadioButton, QScrollArea, QWidget
+from PySide6.QtWidgets import QCheckBox, QDialog, QGridLayout, QLineEdit, QRadioButton, QWidget
 
 from cutline import formats
 from cutline.drawing.pages import Page, lay_out
@@ -23,6 +23,7 @@ from cutline.ui.reporting.preview import Preview
 from cutline.ui.reporting.stepper import Stepper
 from cutline.ui.reporting.targets import ask_target, write_target
 from cutline.ui.settings import settings
+from cutline.ui.widgets.areas import holder, scrolling
 from cutline.ui.widgets.banner import Banner
 from cutline.ui.widgets.basics import button, column, label, literal, named, row
 from cutline.ui.window import MainWindow
@@ -81,7 +82,7 @@ class ReportDialog(QDialog):
 
     def _box(self, key: str) -> QCheckBox:
         box = named(QCheckBox(literal(TITLES[key])), f"section_{key}", TITLES[key])
-        box.clicked.connect(partial(self._tick, key))
+        box.clicked.connect(lambda: self._tick(key, box.isChecked()))
         return box
 
     def _side(self) -> QWidget:
@@ -93,16 +94,12 @@ class ReportDialog(QDialog):
             kinds.addWidget(choice, *divmod(index, 2))
         self._private = label("Left out unless you tick them", "heading")
         usual = [box for key, box in self.boxes.items() if key not in PRIVATE]
-        content = QWidget()
         parts = (
             *(label("Kind", "heading"), kinds, self._purpose, 6, label("Title", "heading"), self.title, 6),
             *(label("Sections", "heading"), *usual, 6, self._private, *(self.boxes[key] for key in PRIVATE), None),
         )
-        content.setLayout(column(*parts, margin=(0, 0, 6, 0), spacing=0))
-        area = named(QScrollArea(widgetResizable=True), "reportChoices", "What the report has")
-        area.setWidget(content)
-        area.setFrameShape(QFrame.Shape.NoFrame)
-        area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        content = holder(column(*parts, margin=(0, 0, 6, 0), spacing=0))
+        area = named(scrolling(content), "reportChoices", "What the report has")
         area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         area.setFixedWidth(content.minimumSizeHint().width() + 3 * self.fontMetrics().height())
         return area

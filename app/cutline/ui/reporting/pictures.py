@@ -6,15 +6,16 @@ from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QGuiApplication, QPixmap
-from PySide6.QtWidgets import QCheckBox, QDialog, QFormLayout, QSpinBox, QToolTip, QWidget
+from PySide6.QtWidgets import QCheckBox, QDialog, QFormLayout, QSpinBox, QWidget
 
 from cutline import formats
 from cutline.charts.chart import Chart
 from cutline.charts.matrix import MatrixFigure
 from cutline.drawing.export import image_of, pdf_of, png_of
 from cutline.problems import Problem
-from cutline.report.document import DOTS_PER_INCH, Picture
+from cutline.report.document import DOTS_PER_INCH, TEXT_WIDTH, Picture
 from cutline.report.figures import sized
+from cutline.ui.clipboard import confirm
 from cutline.ui.reporting.targets import ask_target, write_target
 from cutline.ui.widgets.banner import Banner
 from cutline.ui.widgets.basics import Choice, button, column, label, named, row
@@ -28,18 +29,21 @@ _SIZES = {"Document": (130, 10), "Journal, one column": (85, 8), "Journal, two c
 _KINDS = {".png": "PNG picture", ".pdf": "PDF, sharp at any size"}
 
 
-def natural_height(content: Chart | MatrixFigure, width: float) -> float:
+def natural_height(content: Chart | MatrixFigure, width: float, points: float) -> float:
+    """In millimetres, as is `width`."""
     if isinstance(content, MatrixFigure):
         return width * (0.62 if content.size == 2 else 0.8 if content.size <= 10 else 1)
     on_a_page = sized(content, "")
-    return width * (on_a_page.height + 40) / max(on_a_page.width, 1.2 * on_a_page.height + 40)
+    if on_a_page.width < TEXT_WIDTH:
+        return min(0.92 * width, 130)
+    return max(0.45 * width, (on_a_page.height + 20) * points * _DOTS_PER_POINT / on_a_page.text / _DOTS_PER_MM)
 
 
 def copy_at_once(owner: QWidget, content: Chart | MatrixFigure) -> None:
     """At the size that suits a document."""
     width, text = _SIZES["Document"]
-    _copy(_picture(content, width, natural_height(content, width), text), _COPY_DPI)
-    QToolTip.showText(owner.mapToGlobal(owner.rect().center()), "Copied as a picture", owner, msecShowTime=1500)
+    _copy(_picture(content, width, natural_height(content, width, text), text), _COPY_DPI)
+    confirm(owner, "Copied as a picture")
 
 
 class PictureDialog(QDialog):
@@ -84,12 +88,14 @@ class PictureDialog(QDialog):
         return _picture(content, self.across.value(), self.down.value(), self.letters.value())
 
     def save(self, target: Path) -> None:
+        picture, scale = self.picture(), self._dpi / DOTS_PER_INCH
+        write = partial(write_target, self, target, on_done=self.accept, on_problem=self._failed)
         if target.suffix.lower() == ".pdf":
-            content = partial(bytes, pdf_of(self.picture()))
-        else:
-            content = partial(png_of, image_of(self.picture(), self._dpi / DOTS_PER_INCH))
-        job = write_target(self, target, content, self.accept, self._failed)
-        self.rejected.connect(job.cancel)
+            write(partial(bytes, pdf_of(picture)))
+        elif isinstance(picture.content, Chart):
+            write(partial(png_of, image_of(picture, scale)))
+        else:  # the matrix needs no widget, and can have a thousand tiles
+            write(lambda: png_of(image_of(picture, scale)))
 
     def _number(self, name: str, accessible: str, least: int, most: int, unit: str) -> QSpinBox:
         box = named(QSpinBox(minimum=least, maximum=most, suffix=unit), name, accessible)
@@ -103,7 +109,7 @@ class PictureDialog(QDialog):
 
     def _numbers_for(self, name: str) -> tuple[int, int, int]:
         width, text = _SIZES[name]
-        return width, round(natural_height(self._content, width)), text
+        return width, min(round(natural_height(self._content, width, text)), self.down.maximum()), text
 
     def _resized(self) -> None:
         numbers = self.across.value(), self.down.value(), self.letters.value()

@@ -97,6 +97,7 @@ class ChartView(pg.PlotWidget):
     def picture_menu(self) -> QMenu:
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.aboutToHide.connect(lambda: self._offer_export(False))  # no leave event follows
         if (chart := self.as_seen()) is not None:
             add_picture_actions(menu, self, chart, with_shortcut=True)
         return menu
@@ -182,10 +183,14 @@ class ChartView(pg.PlotWidget):
     def _offer_export(self, offered: bool) -> None:
         """The menu has a button while the pointer or the keyboard is on the plot, so that it can be found."""
         if offered and self._export is None:
-            self._export = link("Copy or save ▾", self._open_from_button)
+            self._export = link("Copy or save the plot", self._open_from_button)
             self._export.setToolTip(tip("This plot as a picture. Right-click or the Menu key also opens this."))
             self._export.setFocusPolicy(Qt.FocusPolicy.NoFocus)
             self._export.setParent(self)
+        if offered and self._export is not None:
+            is_roomy = self.width() > 60 * self.fontMetrics().averageCharWidth()  # else it would hide the title
+            self._export.setText("Copy or save ▾" if is_roomy else "Copy ▾")
+            self._export.setStyleSheet(f"QToolButton:!hover {{ background: {theme().look.colour('paper').name()} }}")
         if self._export is not None:
             self._export.setVisible(offered and self.drawn.chart is not None and not self.drawn.chart.empty)
             self._place_buttons()
@@ -226,7 +231,6 @@ class ChartView(pg.PlotWidget):
 
     def _place_buttons(self) -> None:
         if self._export is not None:
-            self._export.setStyleSheet(f"QToolButton:!hover {{ background: {theme().look.colour('paper').name()} }}")
             self._export.adjustSize()
             self._export.move(self.width() - self._export.width(), 0)
         self._reset.adjustSize()

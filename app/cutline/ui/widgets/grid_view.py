@@ -1,19 +1,22 @@
 """A read-only table in the window. Rows are read only as they come into view, so there can be millions."""
 
-from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QSize, Qt
 from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QFrame, QHeaderView, QTableView
+from PySide6.QtWidgets import QTableView
 
 from cutline.charts.section import Cell, Figure, Grid, cell_text
+from cutline.formats import count, counted
 from cutline.report.tables import intervals_apart
-from cutline.ui.clipboard import copy_table
+from cutline.ui.clipboard import TableTexts, confirm, copy_texts, table_texts
 from cutline.ui.faults import guarded
+from cutline.ui.jobs import Job
 from cutline.ui.theme import theme
-from cutline.ui.widgets.basics import action, of_kind, tip
+from cutline.ui.widgets.areas import as_rows
+from cutline.ui.widgets.basics import action, tip
+from cutline.ui.widgets.refusal import refuse
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
@@ -21,6 +24,7 @@ ROOT = QModelIndex()
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 MOST_COPIED = 20_000
+_COPIED_AT_ONCE = 2_000  # cells
 _SAMPLED_ROWS = 30  # for column widths
 
 
@@ -86,17 +90,10 @@ class GridView(QTableView):
         self.grid_model, self._most_rows = GridModel(), most_rows
         self.setModel(self.grid_model)
         self.setAccessibleName(accessible)
-        self.setFrameShape(QFrame.Shape.NoFrame)
-        self.setShowGrid(False)
-        self.setWordWrap(False)
-        self.setTabKeyNavigation(False)
-        self.setAlternatingRowColors(True)
-        self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        as_rows(self)
+        self.setStyleSheet("QTableView::item { padding: 0 4px } QHeaderView::section { padding: 3px 7px }")
         self.setSelectionMode(QTableView.SelectionMode.ContiguousSelection)
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
-        self.verticalHeader().hide()
-        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-        of_kind(self.horizontalHeader(), "ruled").setHighlightSections(False)
         copy = action(self, "Copy table", self.copy, QKeySequence.StandardKey.Copy)
         copy.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
         self.addAction(copy)
@@ -113,11 +110,26 @@ class GridView(QTableView):
         rows = range(len(grid.rows))
         if chosen.count() and chosen.first().height() > 1:
             rows = rows[chosen.first().top() : chosen.first().bottom() + 1]
-        headers, body = intervals_apart(grid.headers, [grid.rows[row] for row in rows[:MOST_COPIED]])
-        lines: list[Sequence[Cell]] = [headers, *body]
-        if len(rows) > MOST_COPIED:
-            lines.append([f"Only the first {cell_text(MOST_COPIED)} of {cell_text(len(rows))} rows were copied."])
-        copy_table(lines)
+        copied = rows[:MOST_COPIED]
+        which = (
+            counted(len(rows), "row")
+            if copied == rows
+            else f"the first {count(len(copied))} of {count(len(rows))} rows"
+        )
+
+        def texts(_: object = None) -> TableTexts:
+            headers, body = intervals_apart(grid.headers, [grid.rows[row] for row in copied])
+            cut_short = [] if copied == rows else [[f"Only {which} were copied."]]
+            return table_texts([*([headers] if any(headers) else []), *body, *cut_short])
+
+        def done(made: TableTexts) -> None:
+            copy_texts(made)
+            confirm(self, f"Copied {which}")
+
+        if len(copied) * len(grid.headers) <= _COPIED_AT_ONCE:
+            done(texts())
+        else:
+            Job(self, texts, done, lambda problem: refuse(self, problem))
 
     def sizeHint(self) -> QSize:
         rows = min(self.grid_model.rowCount(), self._most_rows)

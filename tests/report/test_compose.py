@@ -1,0 +1,94 @@
+"""What a report says, before it is written as any kind of file."""
+
+from dataclasses import replace
+
+import pytest
+
+from cutline.charts.section import Figure, Grid
+from cutline.report.compose import compose
+from cutline.report.document import TEXT_WIDTH, KeyFigures, Paragraph, Table
+from cutline.report.parts import chosen
+from cutline.report.tables import MOST_ROWS, printed
+from cutline.stats.estimate import Estimate, undefined
+from cutline.stats.rules import Rule
+from cutline.study import edits
+from cutline.study.evaluation import Evaluation
+from cutline.study.study import Study
+from tests.report.studies import scored, typed, what_if
+
+
+def document(study, *names):
+    evaluation = Evaluation(study)
+    return compose(evaluation, chosen(evaluation, names or ["usual"]))
+
+
+def words(study, key, *names):
+    chapter = next(chapter for chapter in document(study, *names).chapters if chapter.key == key)
+    return " ".join(block.text for block in chapter.blocks if isinstance(block, Paragraph))
+
+
+def test_the_methods_name_only_what_was_used():
+    counted, plain = words(typed(), "methods"), words(scored(), "methods")
+    assert "Clopper–Pearson" in counted and "DeLong" not in counted and "score was at least" not in counted
+    assert "DeLong" in plain and "Calibration" in plain and "bootstrap" not in plain and "Youden" not in plain
+    bare = words(scored(), "methods", "matrix", "methods")
+    assert not any(method in bare for method in ("DeLong", "Clopper", "Calibration", "McNemar"))
+
+
+def test_a_rule_is_told_and_corrected_even_without_its_chapters():
+    study = edits.set_rule(scored(), Rule("youden"), "yes")
+    methods = words(study, "methods", "finding", "methods")
+    assert "Youden" in methods and "correction for optimism" in methods
+    key_figures = next(
+        block for block in document(study, "finding").chapters[0].blocks if isinstance(block, KeyFigures)
+    )
+    apparent = 100 * Evaluation(study).estimate("sensitivity").value
+    assert float(key_figures.figures[0].value.removesuffix("%")) < apparent - 0.5
+
+
+def test_the_analyses_that_were_made_are_there_unasked():
+    plain, made = scored(), replace(scored(models=2), costs=(("yes", "no", 5.0),), group="branch", notes="Mine")
+    assert {"costs", "groups", "compare", "notes"} <= set(chosen(Evaluation(made)))
+    assert not {"costs", "groups", "compare", "notes", "rules", "cases"} & set(chosen(Evaluation(plain)))
+
+
+def test_small_classes_and_a_cutoff_by_hand_are_cautioned_against():
+    assert "fewer than 20 cases" in words(typed(counts=((3, 1), (30, 200))), "cautions")
+    assert "fewer than" not in words(typed(), "cautions")
+    assert "by hand" in words(edits.set_threshold(scored(), 0.3, "yes"), "cautions")
+
+
+@pytest.mark.parametrize(
+    "study",
+    [
+        Study.blank(),
+        typed(counts=((5, 0), (0, 0))),
+        what_if(),
+        scored(models=3),
+        scored(tuple("abcdefghijkl"), models=2),
+    ],
+    ids=["empty", "one cell", "what-if", "models", "classes"],
+)
+def test_everything_is_numbered_in_order_and_fits_the_page(study):
+    made = document(study, "all", "cases")
+    tables = [block for chapter in made.chapters for block in chapter.blocks if isinstance(block, Table)]
+    for kind, captions in (
+        ("Table", [t.caption for t in tables if t.caption]),
+        ("Figure", [p.caption for p in made.pictures()]),
+    ):
+        assert [caption.partition(".")[0] for caption in captions] == [f"{kind} {n + 1}" for n in range(len(captions))]
+    assert all(sum(slab.widths) == pytest.approx(TEXT_WIDTH) for table in tables for slab in table.slabs)
+
+
+def test_a_wide_table_is_cut_into_parts_that_each_name_their_rows():
+    headers = ("Model", *(name for index in range(10) for name in (f"Sensitivity{index}", "SD")))
+    slabs = printed(Grid("", headers, [("tree", *range(20))])).slabs
+    assert len(slabs) > 1 and all(slab.rows[0][0].text == "tree" and slab.headers[1] != "SD" for slab in slabs)
+    assert [entry.text for slab in slabs for entry in slab.rows[0][1:]] == [str(number) for number in range(20)]
+
+
+def test_a_long_table_and_a_dash_are_explained():
+    rows = [("a", Figure(undefined("No case is positive."))), *[("b", Figure(Estimate(0.5)))] * 99]
+    table = printed(Grid("", ("Class", "Value"), rows))
+    assert len(table.slabs[0].rows) == MOST_ROWS
+    assert "No case is positive." in table.note and f"first {MOST_ROWS} of 100" in table.note

@@ -1,0 +1,138 @@
+"""Each kind of report, written to a file and read back."""
+
+import re
+import zipfile
+from dataclasses import replace
+
+import numpy as np
+import openpyxl
+import pytest
+from sklearn.metrics import roc_auc_score
+
+from cutline.cli.reporting import write_report
+from cutline.stats.rules import Rule
+from cutline.study import edits
+from tests.report.reading import SUFFIXES, row_of, sheets_of, text_of
+from tests.report.studies import AWKWARD, SOURCE, scored, typed, what_if
+
+
+@pytest.fixture
+def written(qapp, tmp_path):
+    def write(study, suffix, *sections):
+        write_report(study, target := tmp_path / f"report{suffix}", sections)
+        return target
+
+    return write
+
+
+@pytest.mark.parametrize("suffix", [suffix for suffix in SUFFIXES if suffix != ".xlsx"])
+def test_the_job_seekers_have_carets_figures_in_order(written, suffix):
+    text = text_of(written(typed(), suffix))
+    body = text[text.index("The model finds 64% of the “yes” cases") :]
+    expected = [
+        "468",
+        "260",
+        "298",
+        "544",
+        "Accuracy 64.5% 62.0–66.8%",
+        "Kappa 0.288",
+        "Cautions",
+        "Methods",
+        "Cutline 1.",
+    ]
+    places = [body.index(part) for part in expected]
+    assert places == sorted(places)
+
+
+@pytest.mark.parametrize("suffix", SUFFIXES)
+def test_class_names_stay_text(written, suffix):
+    text = text_of(written(scored(AWKWARD), suffix))
+    for name in AWKWARD:
+        assert f"Actual {name}" in text
+
+
+@pytest.mark.parametrize("suffix", SUFFIXES)
+def test_control_characters_and_endless_names_break_nothing(written, suffix):
+    assert "Actual bell" in text_of(written(typed(("bell\x07\x00", "x" * 5000)), suffix))
+
+
+@pytest.mark.parametrize("suffix", SUFFIXES)
+def test_rows_and_folders_are_there_only_when_asked_for(written, suffix):
+    study = scored(rows=80)
+    everything = written(study, suffix, "all")
+    text = text_of(everything)
+    assert "loans.csv" in text and SOURCE.checksum in text
+    assert "secret-client" not in text and not re.search(r"\b70000\d\d\b", text)
+    if zipfile.is_zipfile(everything):
+        parts = zipfile.ZipFile(everything)
+        assert not any(b"secret-client" in parts.read(name) for name in parts.namelist())
+    asked = text_of(written(study, suffix, "repeat", "cases", "folders"))
+    assert "secret-client" in asked and re.search(r"\b70000\d\d\b", asked)
+
+
+@pytest.mark.parametrize("suffix", SUFFIXES)
+def test_a_what_if_says_so_whatever_is_ticked(written, suffix):
+    assert "What-if: these counts were typed" in text_of(written(what_if(), suffix, "metrics"))
+
+
+def test_the_web_page_loads_nothing_and_runs_nothing(written):
+    study = replace(scored(("<script>", "b")), notes='<img src="http://example.com/x">')
+    page = written(study, ".html", "all").read_text("utf-8")
+    addresses = re.findall(r'\b(?:src|href)="([^"]{0,12})', page)
+    assert any(address.startswith("data:image") for address in addresses)
+    assert all(address.startswith(("data:", "#")) for address in addresses)
+    assert not re.search(r"<script|<link|url\(|@import", page)
+
+
+def test_the_workbook_has_real_numbers_and_no_formula(written):
+    study = scored(("=1+1", "@sum"))
+    target = written(study, ".xlsx")
+    truth, score = study.data.predictions.truth, study.data.predictions.models[0].score
+    sheets = sheets_of(target)
+    found, alarms = (int(((score >= 0.5) & (truth == side)).sum()) for side in (1, 0))
+    assert row_of(sheets["Confusion matrix"], "Total")[1] == found + alarms
+    _, auc, low, high, _ = row_of(sheets["Main metrics"], "ROC AUC")
+    assert low < auc == pytest.approx(roc_auc_score(truth, score), abs=1e-12) and auc < high
+    cells = (cell for sheet in openpyxl.load_workbook(target) for row in sheet.iter_rows() for cell in row)
+    assert not any(cell.data_type == "f" for cell in cells)
+
+
+@pytest.mark.parametrize(("rows", "least", "most"), [(300, 290, 301), (40_000, 500, 1_200)])
+def test_each_cutoff_in_the_workbook_gives_its_counts(written, rows, least, most):
+    study = scored(rows=rows)
+    truth, score = study.data.predictions.truth, study.data.predictions.models[0].score
+    sheet = sheets_of(written(study, ".xlsx", "cutoffs"))["All cut-offs"]
+    table = sheet[sheet.index(row_of(sheet, "Cut-off")) + 1 :]
+    assert least <= len(table) <= most
+    assert any("spread evenly" in str(row) for row in sheet) == (rows > most)
+    for cutoff, found, _, alarms, *_ in table:
+        assert [alarms, found] == np.bincount(truth[score >= float(cutoff)], minlength=2).tolist()
+
+
+def test_a_cutoff_with_more_digits_than_excel_keeps_is_exact(written):
+    study = scored(rows=40)
+    crowded = 0.5 + np.arange(40) * 2.0**-53
+    model = replace(study.data.predictions.models[0], score=crowded)
+    study = replace(study, data=replace(study.data, predictions=replace(study.data.predictions, models=(model,))))
+    sheet = sheets_of(written(study, ".xlsx", "cutoffs"))["All cut-offs"]
+    for cutoff, found, _, alarms, *_ in sheet[sheet.index(row_of(sheet, "Cut-off")) + 1 :]:
+        assert found + alarms == (crowded >= float(cutoff)).sum()
+
+
+@pytest.mark.parametrize("size", [200, 300])
+def test_the_workbook_has_every_count_of_many_classes(written, size):
+    counts = np.eye(size, dtype=int) * 5
+    counts[size - 1, 3] = 77
+    sheet = sheets_of(written(typed([f"c{at}" for at in range(size)], counts), ".xlsx", "matrix"))["Confusion matrix"]
+    assert row_of(sheet, "Actual c199")[4] == 77 if size == 200 else ["c299", "c3", 77] in sheet
+
+
+def test_word_has_real_headings_tables_and_pictures(written):
+    import docx
+
+    study = edits.set_rule(scored(), Rule("youden"), "yes")
+    word = docx.Document(str(written(study, ".docx")))
+    headings = [paragraph.text for paragraph in word.paragraphs if paragraph.style.name == "Heading 1"]
+    assert headings[0] == "Finding" and "How well the cut-off holds up" in headings
+    assert [cell.text for cell in word.tables[1].rows[0].cells] == ["", "Predicted yes", "Predicted no", "Total"]
+    assert len(word.inline_shapes) >= 5 and not word.core_properties.author
