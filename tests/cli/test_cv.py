@@ -111,6 +111,16 @@ def test_the_final_model_scores_another_file(cv, tmp_path):
     assert set(scored.note) == {"'=1+1"}
 
 
+def test_the_table_as_people_save_it_gives_the_same_figures(cv, cutline, tmp_path):
+    rows = pd.read_csv(LOANS.path, parse_dates=["granted_on"])
+    rows.to_excel(tmp_path / "loans.xlsx", index=False)
+    rows.to_csv(tmp_path / "german.csv", index=False, sep=";", decimal=",", date_format="%d.%m.%Y", encoding="cp1252")
+    rows.to_csv(tmp_path / "american.csv", index=False, date_format="%m/%d/%y 09:30", na_rep="NA")
+    clean = cv(LOANS)["models"]
+    for name in ("loans.xlsx", "german.csv", "american.csv"):
+        assert cutline("cv", tmp_path / name, "--target", "defaulted")["models"] == clean
+
+
 def test_the_table_is_never_overwritten(cutline, tmp_path):
     (source := tmp_path / "seeds.csv").write_bytes(SEEDS.path.read_bytes())
     assert "came from" in cutline("cv", source, "--target", "variety", "--folds", 2, "--predictions", source)

@@ -42,16 +42,16 @@ def per_fold(evaluation: Evaluation, plotted: str | None = None) -> Section:
     folds, keys = _folds(evaluation), fold_metrics(evaluation)
     values = _values(evaluation, keys)
     (means, sds), styles = mean_and_sd(values), [METRICS[key].style for key in keys]
-    rows: list[list[Cell]] = [["Mean", "", *map(bare, means, styles)], ["SD", "", *map(bare, sds, styles)]]
+    rows: list[list[Cell]] = [["Average", "", *map(bare, means, styles)], ["SD", "", *map(bare, sds, styles)]]
     for fold, own in zip(folds, values, strict=True):
         rows.append([fold.name, formats.count(len(fold.cases)), *map(bare, own, styles)])
-    note = "A dash means that the fold lacks a class; it is left out of the mean." if np.isnan(values).any() else ""
+    note = "A dash means that the fold lacks a class; it is left out of the average." if np.isnan(values).any() else ""
     grid = Grid(f"{evaluation.name}, fold by fold", ("Fold", "Cases", *(METRICS[key].name for key in keys)), rows, note)
     metric, models = METRICS[plotted if plotted in keys else keys[0]], evaluation.models
     dots = [_values(model, (metric.key,))[:, 0] for model in models]
     mean = bare(means[keys.index(metric.key)], metric.style)
     sentence = (
-        f"Over {formats.counted(len(folds), 'fold')}, the mean {lower(metric.name)} is {mean}. The other tabs pool all "
+        f"Over {formats.counted(len(folds), 'fold')}, the average {lower(metric.name)} is {mean}. The other tabs pool all "
         "the cases, so they can differ a little."
     )
     chart = plots.split_dots("Each fold", metric, [model.name for model in models], dots)

@@ -142,7 +142,9 @@ def _first_dates(survey: Survey) -> str | None:
 def _check(design: Design) -> None:
     fewest = 1 if design.scheme == "forward" else 2
     if design.folds < fewest and (design.scheme, design.folds) != ("group", 0):
-        raise Problem(f"There cannot be {design.folds} folds.", f"Use {fewest} or more; 10 is usual.")
+        raise Problem(
+            f"There cannot be {formats.counted(design.folds, 'fold')}.", f"Use {fewest} or more; 10 is usual."
+        )
     if design.repeats < 1:
         raise Problem(f"There cannot be {design.repeats} repeats.", "Use 1 or more.")
     if not 0 < design.share < 1:

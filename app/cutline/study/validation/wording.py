@@ -80,9 +80,9 @@ def findings(validation: Validation) -> Iterator[str]:
     if worst is not None and baseline is not None and (worst <= baseline) == (metric.better == "higher"):
         yield "That is not clearly better than ignoring the predictors."
     yield why_honest(validation.setup, outcome.source, len(outcome.rows))
-    if outcome.whole_search and outcome.whole_search.value is not None:
+    if outcome.whole_search and metric.text(outcome.whole_search.value) != metric.text(estimate.value):
         yield (
-            "Picking the best of several models flatters it a little. With that choice also made inside each training "
+            "Picking the best of several models can flatter it. With that choice also made inside each training "
             f"part, the {lower(metric.name)} is {Figure(outcome.whole_search, metric.style)}."
         )
 
