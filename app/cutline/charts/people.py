@@ -3,18 +3,17 @@
 import numpy as np
 
 from cutline import formats
-from cutline.charts.chart import Axis, Chart, Layer, Points, Symbol
-from cutline.charts.distribution import OUTCOME_NAMES
+from cutline.charts.chart import Axis, Boxes, Chart, Layer, Segments
+from cutline.charts.distribution import ERRORS, OUTCOME_NAMES
 from cutline.stats.matrix import Outcomes
 
 PEOPLE = 1_000
 _ACROSS, _DOWN = 40, 25
-_LOOKS: dict[str, tuple[Symbol, bool]] = {
-    "tp": ("circle", False),
-    "fn": ("circle", True),
-    "fp": ("square", False),
-    "tn": ("square", True),
-}
+# The colours are painted as whole rows, which is cheap to redo, and these gaps cut them into people.
+_GAPS: tuple[Layer, ...] = (
+    Segments(np.arange(_ACROSS + 1), np.arange(_ACROSS + 1), 0, -_DOWN, "paper", 2),
+    Segments(0, _ACROSS, -np.arange(_DOWN + 1), -np.arange(_DOWN + 1), "paper", 2),
+)
 
 
 def among_people(outcomes: Outcomes, prevalence: float) -> Outcomes:
@@ -26,12 +25,13 @@ def among_people(outcomes: Outcomes, prevalence: float) -> Outcomes:
 
 
 def people_chart(people: Outcomes, subtitle: str = "") -> Chart:
-    """Positive cases are round and flagged ones are filled."""
-    marks: list[Layer] = []
-    for (outcome, (symbol, hollow)), count, end in zip(_LOOKS.items(), people, np.cumsum(people), strict=True):
-        down, across = np.divmod(np.arange(end - count, end), _ACROSS)
-        colour, size = ("faint", 4.5) if outcome == "tn" else (outcome, 5.5 if hollow else 6.5)
+    """A square for each person, with errors hatched."""
+    rows = np.arange(_DOWN)
+    marks = []
+    for outcome, count, end in zip(people._fields, people, np.cumsum(people), strict=True):
+        left, right = (np.clip(place - rows * _ACROSS, 0, _ACROSS) for place in (end - count, end))
         label = f"{OUTCOME_NAMES[outcome][0]}: {formats.count(count)}"
-        marks.append(Points(across, -down, colour, symbol, size, hollow, label))
-    x, y = Axis(range=(0, _ACROSS - 1), ticks=()), Axis(range=(1 - _DOWN, 0), ticks=())
-    return Chart(f"{formats.count(PEOPLE)} people", x, y, (), tuple(marks), subtitle, "below", grid=False)
+        colour = "faint" if outcome == "tn" else outcome  # so that the few who matter stand out
+        marks.append(Boxes(left, right, -rows, -rows - 1, colour, outcome in ERRORS, label))
+    x, y = Axis(range=(0, _ACROSS), ticks=()), Axis(range=(-_DOWN, 0), ticks=())
+    return Chart(f"{formats.count(PEOPLE)} people", x, y, _GAPS, tuple(marks), subtitle, "below", grid=False)

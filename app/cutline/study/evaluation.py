@@ -1,7 +1,6 @@
 """Everything that follows from a study, for one of its models. Screen, JSON and reports all read this."""
 
 from dataclasses import replace
-from functools import cached_property
 from weakref import WeakKeyDictionary
 
 from cutline.intake.dataset import Model, Predictions
@@ -10,7 +9,7 @@ from cutline.stats import optimism, rules
 from cutline.stats.estimate import Estimate
 from cutline.stats.evidence import Evidence
 from cutline.stats.matrix import Matrix, rest_name
-from cutline.stats.memo import Memo
+from cutline.stats.memo import Memo, once
 from cutline.stats.metrics import METRICS
 from cutline.stats.rivals import Rivals
 from cutline.stats.scores import Scores
@@ -63,7 +62,7 @@ class Evaluation:
     def name(self) -> str:
         return self.model.name if self.model else self.study.name
 
-    @cached_property
+    @once
     def models(self) -> tuple["Evaluation", ...]:
         """One evaluation for each model, this one among them."""
         indices = range(len(self.study.cutoffs))
@@ -74,7 +73,7 @@ class Evaluation:
         """The same model on the cases that settle its cut-off: the validation cases where there are any, else these."""
         return self._on_validation or self
 
-    @cached_property
+    @once
     def positive(self) -> str:
         """The positive class or, of several, the one set against the rest."""
         classes = self.matrix.classes
@@ -84,21 +83,23 @@ class Evaluation:
     def is_binary(self) -> bool:
         return len(self.matrix.classes) <= 2
 
-    @cached_property
+    @once
     def sweep(self) -> Sweep | None:
         """The file's scores for the positive class, if it has them."""
         index = self.file_evidence.score_index if self.file_evidence else None
         return None if index is None or self.scores is None else self.scores.sweep(index)
 
-    @cached_property
+    @once
     def cut_class(self) -> str:
         """The class that the threshold or rule was set for."""
+        if self.predictions is None:
+            return self.positive
         if self.scores and not self.scores.per_class and len(self.data_classes) > 2:
             return self.data_classes[self.scores.points_to]
         wanted = (self.cutoff.for_class, self.study.positive)
         return next((name for name in wanted if name in self.data_classes), self._default_class(self.study.order))
 
-    @cached_property
+    @once
     def rule(self) -> rules.Rule | None:
         """The rule that chose the threshold, if one did. Scores with no natural cut-off start at Youden's point."""
         if self.scores is None or self.cutoff.threshold is not None:
@@ -106,14 +107,14 @@ class Evaluation:
         starts_at_youden = self.chooser.start_name == "youden" and self.chooser._cut_sweep.has_both_classes
         return self.cutoff.rule or (rules.Rule("youden") if starts_at_youden else None)
 
-    @cached_property
+    @once
     def start_name(self) -> str:
         """What decides until the user does: "labels", "largest", "half" or "youden"."""
         if self.model is None or self.scores is None or self.model.predicted is not None:
             return "labels"
         return "largest" if self.scores.per_class else "half" if self.scores.is_probability else "youden"
 
-    @cached_property
+    @once
     def choice(self) -> rules.Choice | None:
         if self.rule is None or self.scores is None:
             return None
@@ -126,7 +127,7 @@ class Evaluation:
             "choice", key, lambda: rules.choose(self._cut_sweep, rule, costs, share), len(self.scores), keep=32
         )
 
-    @cached_property
+    @once
     def rechosen(self) -> optimism.Rechosen | None:
         """The rule's choices in resamples of these cases, if it chose on them."""
         if self.rule is None or self.scores is None or self.chooser is not self or self.is_what_if:
@@ -164,7 +165,7 @@ class Evaluation:
         corrected = self.corrected(key) if self.is_binary else None
         return self.estimate(key) if corrected is None or corrected.value is None else corrected
 
-    @cached_property
+    @once
     def threshold(self) -> float | None:
         """The threshold behind the file's matrix; None where labels or the largest score decide."""
         if self.scores is None or self.cutoff.threshold is not None:
@@ -177,7 +178,7 @@ class Evaluation:
             return self._cut_sweep.extent[0]  # one class only, so no point is better than another
         return 0.5 if self.start_name == "half" else None
 
-    @cached_property
+    @once
     def line(self) -> float | None:
         """The threshold to show for the positive class: the deciding one, or one that gives the labels' counts."""
         if self.sweep is None or self.scores is None or self.file_matrix is None:
@@ -198,7 +199,7 @@ class Evaluation:
         assert self.scores is not None
         return self.positive if self.scores.per_class else self.data_classes[self.scores.points_to]
 
-    @cached_property
+    @once
     def file_matrix(self) -> Matrix | None:
         """The file's own counts at the threshold, whatever was typed over them."""
         if self.study.opened:
@@ -216,7 +217,7 @@ class Evaluation:
             outcomes.as_matrix(self.cut_class, others[0] if len(others) == 1 else rest_name(self.cut_class))
         )
 
-    @cached_property
+    @once
     def matrix(self) -> Matrix:
         """The counts on show: typed ones if there are any, else the file's."""
         if self.study.typed is not None and self.index == self.study.model:
@@ -224,13 +225,13 @@ class Evaluation:
         assert self.file_matrix is not None
         return self.file_matrix
 
-    @cached_property
+    @once
     def evidence(self) -> Evidence:
         if self.file_evidence and self.matrix is self.file_matrix:
             return self.file_evidence
         return self._evidence(self.matrix, None)
 
-    @cached_property
+    @once
     def file_evidence(self) -> Evidence | None:
         if self.file_matrix is None or self.positive not in self.file_matrix.classes:
             return None
@@ -279,7 +280,7 @@ class Evaluation:
             )
         return rules.OutcomeCosts(given.get((name, name), 0.0), misses.pop(), alarms.pop(), 0.0)
 
-    @cached_property
+    @once
     def _on_validation(self) -> "Evaluation | None":
         if self.study.holdout is None:
             return None

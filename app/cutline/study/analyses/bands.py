@@ -94,7 +94,8 @@ def outcome_names(evaluation: Evaluation, bands: Bands) -> list[str]:
     own = quoted(evaluation.high_class, 24)
     if bands.low_outcome is None:
         return [own]
-    return [f"{dataset_of(evaluation).roles.truth} {own}", f"{bands.low_outcome[0]} {quoted(bands.low_outcome[1], 24)}"]
+    pairs = ((dataset_of(evaluation).roles.truth, evaluation.high_class), bands.low_outcome)
+    return [quoted(f"{column}: {value}", 30) for column, value in pairs]
 
 
 def bands_section(evaluation: Evaluation) -> Section:

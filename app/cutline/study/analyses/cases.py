@@ -86,15 +86,18 @@ def cases_of(evaluation: Evaluation, view: View) -> Cases:
         found = Cases(columns, rows, np.flatnonzero(chosen).astype(np.min_scalar_type(-len(actual) - 1)))
         if view.sort is not None and view.sort < len(columns):
             keys = _ranks(columns[view.sort], found.values(view.sort, slice(None)))
-            return found.order[np.argsort(-keys if view.descending else keys, kind="stable")]
+            return found.order[_order(-keys if view.descending else keys)]
         wrong = (actual != predicted)[found.order]
         parts = (found.order[wrong], found.order[~wrong])
-        return np.concatenate(
-            [part[np.argsort(-_confidence(evaluation, part, predicted), kind="stable")] for part in parts]
-        )
+        return np.concatenate([part[_order(-_confidence(evaluation, part, predicted))] for part in parts])
 
     key = (view, evaluation.threshold, evaluation.cut_class, classes)
     return Cases(columns, rows, remembered(evaluation, "cases", key, ordered, 2 * len(actual), keep=1))
+
+
+def _order(keys: NDArray[np.float64]) -> Indices:
+    """Equal keys keep the file's order, unless there are so many that the slower sort would be felt."""
+    return np.argsort(keys, kind="stable" if len(keys) <= 1_000_000 else None)
 
 
 def _confidence(evaluation: Evaluation, cases: Indices, predicted: Indices) -> NDArray[np.float64]:

@@ -33,7 +33,7 @@ from cutline.study.study import Cutoff, Study
 
 MOST_GROUPS = 24
 FEWEST_CASES = 20  # behind a figure, for it to be judged
-_FOR_TWO = ("sensitivity", "specificity", "ppv", "npv", "accuracy", "detection_prevalence", "prevalence", "roc_auc")
+_FOR_TWO = ("sensitivity", "specificity", "accuracy", "ppv", "npv", "detection_prevalence", "prevalence", "roc_auc")
 _FOR_SEVERAL = ("accuracy", "sensitivity", "ppv", "roc_auc")
 _NAMES = {"detection_prevalence": "Share flagged", "npv": "NPV"}
 _FEW = "too few to judge"
@@ -151,22 +151,18 @@ def table_section(evaluation: Evaluation) -> Section:
 
     def table(title: str, keys: Sequence[str]) -> Grid:
         rows: Rows = []
+        note = ""
         for name, group in groups:
             readings = [_reading(group, key) for key in keys]
-            remark = "" if all(one.is_judged for one in readings) else _FEW
-            rows.append(
-                (
-                    name,
-                    group.matrix.total,
-                    *(Figure(r.estimate, _style(k)) for r, k in zip(readings, keys, strict=True)),
-                    remark,
-                )
-            )
-        return Grid(title, ("Group", "Cases", *(offered[key] for key in keys), ""), rows)
+            if not all(one.is_judged for one in readings):
+                name, note = f"{name} *", f"* Too small to judge: a figure rests on under {FEWEST_CASES} cases."
+            figures = (Figure(one.estimate, _style(key)) for one, key in zip(readings, keys, strict=True))
+            rows.append((name, group.matrix.total, *figures))
+        return Grid(title, ("Group", "Cases", *(offered[key] for key in keys)), rows, note)
 
     keys = list(offered)
     plain = [key for key in keys if ":" not in key]
-    grids = [table("", plain[:4]), *([table("", plain[4:])] if plain[4:] else [])]
+    grids = [table("", plain[start : start + 3]) for start in range(0, len(plain), 3)]
     if not evaluation.is_binary:
         names = [metric_name(METRICS[key], evaluation) for key in ("balanced_accuracy", "macro_f1", "kappa")]
         rows: Rows = [

@@ -70,9 +70,9 @@ def _reliability(evaluation: Evaluation, sweep: Sweep) -> Section:
     assert evaluation.file_evidence is not None
     real = replace(evaluation.file_evidence, prevalence=None).against_rest(evaluation.positive)
     rows: Rows = [
-        ("Brier score", Figure(METRICS["brier"].estimate(real)), "0"),
-        ("Slope", Figure(fit.slope), "1"),
-        ("Intercept", Figure(fit.intercept), "0"),
+        ("Brier score", Figure(METRICS["brier"].estimate(real)), 0),
+        ("Slope", Figure(fit.slope), 1),
+        ("Intercept", Figure(fit.intercept), 0),
     ]
     table: Rows = [
         (f"{percent(b.lowest)} to {percent(b.highest)}", b.cases, bare(b.predicted), Figure(b.observed, "percent"))

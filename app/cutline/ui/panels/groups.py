@@ -12,12 +12,9 @@ from cutline.ui.widgets.basics import Choice, label, named, row
 
 class GroupsTab(PagedTab):
     def __init__(self, store: Store) -> None:
-        pages = [
-            section_page(store, "Gaps", groups.gaps_section, MeasureControls),
-            section_page(store, "Metrics", groups.table_section),
-            section_page(store, "Curves", groups.curves_section),
-            section_page(store, "Matrices", groups.matrices_section),
-        ]
+        plain = {"Metrics": groups.table_section, "Curves": groups.curves_section, "Matrices": groups.matrices_section}
+        gaps = section_page(store, "Gaps", groups.gaps_section, MeasureControls)
+        pages = [gaps, *(section_page(store, title, build) for title, build in plain.items())]
         super().__init__("groups", pages, ColumnControls(store))
 
 

@@ -49,7 +49,7 @@ class Controls(Panel):
 
 
 class SectionPanel(Panel):
-    """Shows the section that `build` makes. With `on_chart`, which ties a plot to a drag, it follows every frame."""
+    """Shows the section that `build` makes. It follows every frame of a drag in one of its own plots."""
 
     def __init__(
         self,
@@ -59,9 +59,9 @@ class SectionPanel(Panel):
         on_grid: Callable[[int, GridView], object] | None = None,
     ) -> None:
         super().__init__(store)
-        self._build, self._is_live = build, on_chart is not None
+        self._build, self._on_chart, self._is_live = build, on_chart, False
         self._catch_up = CatchUp(self)
-        self.view = SectionView(on_chart, on_grid)
+        self.view = SectionView(self._tie, on_grid)
         self.setLayout(column(self.view))
 
     def refresh(self) -> None:
@@ -78,6 +78,12 @@ class SectionPanel(Panel):
 
     def release(self) -> None:
         self.view.clear()
+
+    def _tie(self, index: int, view: ChartView) -> None:
+        view.dragged.connect(lambda: setattr(self, "_is_live", True))
+        view.dropped.connect(lambda: setattr(self, "_is_live", False))
+        if self._on_chart is not None:
+            self._on_chart(index, view)
 
 
 def small_button(text: str, on_click: Callable[[], object] | QMenu) -> QPushButton:

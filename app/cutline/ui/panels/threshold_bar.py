@@ -12,7 +12,7 @@ from cutline.ui.faults import guarded
 from cutline.ui.panels.dragging import step_threshold, typed_share, typed_threshold
 from cutline.ui.panels.panel import Panel
 from cutline.ui.store import Store
-from cutline.ui.widgets.basics import Choice, ElidedLabel, label, named, row, tip
+from cutline.ui.widgets.basics import Choice, ElidedLabel, column, divider, label, named, row, tip
 from cutline.ui.widgets.refusal import Field
 
 _START, _BY_HAND = "start", "hand"
@@ -35,7 +35,8 @@ class ThresholdBar(Panel):
         self._lock = label("locked", "caution")
         self._lock.setToolTip(tip("It was settled on the validation cases. Unlock it under Cut-off, Check."))
         parts = (self._sentence, self.field, self._lock, 8, label("Rule", "muted"), self.rule, self.value, None)
-        self.setLayout(row(*parts, self._direction_name, self.direction, margin=(4, 6, 4, 0)))
+        line = row(*parts, self._direction_name, self.direction, margin=(4, 0, 4, 0))
+        self.setLayout(column(divider(), line, margin=(0, 2, 0, 0), spacing=5))
 
     def present(self, evaluation: Evaluation) -> None:
         if evaluation.sweep is None or evaluation.scores is None:
@@ -65,7 +66,7 @@ class ThresholdBar(Panel):
         classes = evaluation.data_classes
         self.direction.offer([(name, name) for name in classes[:2]], evaluation.high_class)
         for widget in (self._direction_name, self.direction):
-            widget.setVisible(len(classes) == 2)
+            widget.setVisible(len(classes) == 2 and not is_locked)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.KeyPress and isinstance(event, QKeyEvent):
