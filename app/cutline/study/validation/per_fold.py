@@ -51,8 +51,8 @@ def per_fold(evaluation: Evaluation, plotted: str | None = None) -> Section:
     dots = [_values(model, (metric.key,))[:, 0] for model in models]
     mean = bare(means[keys.index(metric.key)], metric.style)
     sentence = (
-        f"Over {formats.counted(len(folds), 'fold')}, the average {lower(metric.name)} is {mean}. The other tabs pool all "
-        "the cases, so they can differ a little."
+        f"Over {formats.counted(len(folds), 'fold')}, the average {lower(metric.name)} is {mean}. The other tabs "
+        "pool all the cases, so they can differ a little."
     )
     chart = plots.split_dots("Each fold", metric, [model.name for model in models], dots)
     return Section("folds", "Folds", (sentence,), (grid,), (chart,), cautions)
