@@ -4,7 +4,8 @@ import threading
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import Any, TypeVar
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, TypeVar
 
 T = TypeVar("T")
 
@@ -32,6 +33,15 @@ def spend(work: int) -> None:
         allowance[0] -= work
         if allowance[0] < 0:
             raise Slow
+
+
+class once(cached_property[T]):
+    """`cached_property` without the lock of Python 3.11, which makes the window wait for a thread's other instance."""
+
+    if not TYPE_CHECKING:
+
+        def __get__(self, instance: Any, owner: type | None = None) -> Any:
+            return self if instance is None else instance.__dict__.setdefault(self.attrname, self.func(instance))
 
 
 class Memo:

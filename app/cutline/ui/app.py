@@ -29,6 +29,7 @@ def run(paths: Sequence[Path], on_ready: Callable[[MainWindow], None] | None = N
     application = prepare_application()
     window = MainWindow()
     sys.excepthook = lambda *fault: QTimer.singleShot(0, window, lambda: _show_fault(window, *fault))  # not mid-paint
+    window.store.opened.connect(lambda: QTimer.singleShot(500, free_closed_files))
     if sys.platform == "darwin":
         application.installEventFilter(_FinderOpens(window))
     if window.size() == window.screen().availableSize():
@@ -58,6 +59,12 @@ def prepare_application() -> QApplication:
     gc.freeze()  # modules and classes live for ever; walking them would freeze the window
     sys.setswitchinterval(0.0005)  # the window takes the interpreter's lock back hundreds of times a frame
     return application
+
+
+def free_closed_files() -> None:
+    """Their arrays sit in reference cycles, and the collector goes by the number of objects, not by their size."""
+    gc.collect()  # the models,
+    gc.collect()  # and then the results that were remembered for them
 
 
 def _import_ahead() -> None:

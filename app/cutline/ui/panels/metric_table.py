@@ -52,6 +52,7 @@ class MetricModel(QAbstractTableModel):
         if (
             row.metric is None
             or evaluation is None
+            or not evaluation.is_flattered
             or row.for_class != (None if evaluation.is_binary else evaluation.cut_class)
         ):
             return ""
