@@ -1,5 +1,6 @@
 """What the analyses share."""
 
+import weakref
 from collections.abc import Callable, Hashable, Sequence
 from typing import TypeVar
 
@@ -76,6 +77,11 @@ def remembered(
         return compute()
     context = (evaluation.data_classes, evaluation.positive, evaluation.study.prevalence)
     return evaluation.memo.get(kind, (context, key), compute, work, keep)
+
+
+def identity(evaluation: Evaluation) -> Hashable:
+    """Stands for a model in the key of a remembered result, without keeping its arrays alive."""
+    return evaluation.memo and weakref.ref(evaluation.memo)
 
 
 def calls(evaluation: Evaluation) -> tuple[Indices, Indices]:

@@ -18,7 +18,17 @@ from cutline.stats.memo import spend
 from cutline.stats.metric import interval_text
 from cutline.stats.metrics import MAIN_FOR_SEVERAL, METRICS
 from cutline.stats.roc_bootstrap import PartialArea
-from cutline.study.analyses.common import Rows, at_prevalence, bare, figure, has_curve, remembered, share_text, sweep_of
+from cutline.study.analyses.common import (
+    Rows,
+    at_prevalence,
+    bare,
+    figure,
+    has_curve,
+    identity,
+    remembered,
+    share_text,
+    sweep_of,
+)
 from cutline.study.analyses.comparing import MOST_FOR_ALL_PAIRS, Comparison, Contender, comparisons, contenders
 from cutline.study.analyses.costs import expected_cost
 from cutline.study.evaluation import Evaluation
@@ -91,7 +101,7 @@ def overlaid(
                 drawn.append(Band(*_band(each), colour))
         return (*drawn, *([] if level is None else [chance_line(kind, level)]))
 
-    key = (tuple(name for name, _ in named), tuple(each.memo for _, each in named), part, banded, level)
+    key = (tuple(name for name, _ in named), tuple(identity(each) for _, each in named), part, banded, level)
     marks = tuple(
         mark
         for index, ((_, each), curve) in enumerate(zip(named, curves, strict=True))

@@ -15,7 +15,7 @@ from cutline.stats.differences import Difference, Placements, Share
 from cutline.stats.estimate import undefined
 from cutline.stats.matrix import Matrix
 from cutline.stats.memo import spend
-from cutline.study.analyses.common import calls, remembered
+from cutline.study.analyses.common import calls, identity, remembered
 from cutline.study.analyses.matching import same_truth
 from cutline.study.evaluation import Evaluation
 from cutline.study.study import Cutoff, Study
@@ -147,7 +147,7 @@ def _only_one_right(a: Evaluation, b: Evaluation) -> np.ndarray:
             [np.bincount(actual[only], minlength=len(a.matrix.classes)) for only in (mine > theirs, mine < theirs)]
         )
 
-    key = (b.memo, a.threshold, b.threshold, a.cut_class, b.cut_class, a.matrix.classes)
+    key = (identity(b), a.threshold, b.threshold, a.cut_class, b.cut_class, a.matrix.classes)
     return remembered(a, "discordant", key, count, len(a.predictions) // 8, keep=40)
 
 
@@ -160,7 +160,7 @@ def _delong(a: Evaluation, b: Evaluation, paired: bool) -> Difference:
     def test() -> Difference:
         return differences.paired_delong(_placements(a, mine), _placements(b, theirs))
 
-    return a.scores.memo.get("delong", (b.scores.memo, mine), test, len(a.scores) // 4, keep=200)
+    return a.scores.memo.get("delong", (identity(b), mine), test, len(a.scores) // 4, keep=200)
 
 
 def _placements(evaluation: Evaluation, index: int) -> Placements:

@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QLabel, QLayout, QScrollArea, QWidget
 
+from cutline.charts.chart import Axis, Chart
 from cutline.charts.section import Grid, Section
 from cutline.ui.faults import guarded
 from cutline.ui.widgets.basics import column, label, row
@@ -110,6 +111,8 @@ class SectionView(QScrollArea):
 
     def clear(self) -> None:
         """Also lets go of the data behind the charts and tables."""
+        for view in self.charts:
+            view.show_chart(Chart("", Axis(), Axis()))
         self.show_section(Section("", ""))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
