@@ -3,7 +3,6 @@
 For a long one: python -m tests.walking STEPS [SEED]
 """
 
-import gc
 import os
 import random
 import sys
@@ -26,7 +25,6 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QMessageBox,
     QTabBar,
-    QWidget,
 )
 
 from cutline import formats
@@ -262,10 +260,7 @@ def main(steps, seed=1):
         window.resize(1366, 768)
         window.show()
         moves = Walk(window, Path(folder), seed).run(steps)
-        gc.collect()
-        print(
-            f"{dict(moves)}\n{len(faults)} faults, {len(window.findChildren(QWidget))} widgets, {time.monotonic() - start:.0f} s"
-        )
+        print(f"{dict(moves)}\n{len(faults)} faults in {time.monotonic() - start:.0f} s")
     return bool(faults)
 
 

@@ -22,7 +22,12 @@ from cutline.ui.faults import guarded
 from cutline.ui.window import MainWindow
 
 _log = logging.getLogger(__name__)
-_NEEDED_SOON = ("scipy.special", "cutline.intake.opening")
+_NEEDED_SOON = (
+    "scipy.special",
+    "cutline.intake.opening",
+    "cutline.study.validation.outline",
+    "cutline.study.validation.exports",
+)
 
 
 def run(paths: Sequence[Path], on_ready: Callable[[MainWindow], None] | None = None) -> int:
