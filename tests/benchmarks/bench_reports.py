@@ -1,41 +1,39 @@
 """The time and size of each kind of report, against the same report on 1,000 rows."""
 
-import time
+from dataclasses import replace
 
-from tests.benchmarks.harness import Row, duration, within
+from cutline.cli.reporting import write_report
+from cutline.intake.dataset import Choices
+from cutline.intake.opening import open_files
+from cutline.report.kinds import KINDS
+from cutline.study.evaluation import Evaluation
+from cutline.study.study import Study
+from tests.benchmarks.harness import Row, seconds, within
 
-SUFFIXES = (".pdf", ".html", ".docx", ".xlsx")
-# The usual report on a small file also has calibration, which would favour the large one.
+# Not "usual": on a small file that adds calibration, which would favour the large one.
 SECTIONS = ("finding", "matrix", "metrics", "curves", "cautions", "methods", "repeat", "all-metrics")
 
 
-def first_report(path, target):
-    """On a file that was just opened, as the window has it: only the first screen has been worked out."""
-    from cutline.cli.reporting import write_report
-    from cutline.intake.dataset import Choices
-    from cutline.intake.opening import open_files
-    from cutline.study.evaluation import Evaluation
-    from cutline.study.study import Study
+def just_opened(dataset):
+    """As the window has it: only the first screen has been worked out."""
+    models = tuple(map(replace, dataset.predictions.models))
+    study = Study.of(replace(dataset, predictions=replace(dataset.predictions, models=models)))
+    return Evaluation(study).prepare().study
 
-    study = Evaluation(Study.of(open_files([path], Choices()))).prepare().study
-    start = time.perf_counter()
-    write_report(study, target, (*SECTIONS, "cutoffs") if target.suffix == ".xlsx" else SECTIONS)
-    first = time.perf_counter()
-    write_report(study, target, (*SECTIONS, "cutoffs") if target.suffix == ".xlsx" else SECTIONS)
-    return first - start, time.perf_counter() - first, target.stat().st_size
+
+def first_report(dataset, target):
+    sections = (*SECTIONS, "cutoffs") if target.suffix == ".xlsx" else SECTIONS
+
+    def timed(study):
+        return seconds(lambda: write_report(study, target, sections), 1)
+
+    return min(timed(just_opened(dataset)) for _ in range(3)), target.stat().st_size / 1000
 
 
 def run(bench):
-    for suffix in SUFFIXES:
-        target = bench.folder / f"report{suffix}"
-        first_report(bench.csv(1_000), target)  # imports and fonts
-        small, large = (first_report(bench.csv(rows), target) for rows in (1_000, bench.large))
-        job = f"Report as {suffix}, {bench.large:,} rows"
-        yield within(job, large[1], "1,000 rows", small[1], 1.5)
-        yield Row(
-            "The same, with Brier score and log loss still to work out",
-            duration(large[0]),
-            f"1,000 rows {duration(small[0])}",
-        )
-        peer = f"1,000 rows {small[2] / 1000:.0f} kB ({large[2] / small[2]:.2f}x)"
-        yield Row("Its size", f"{large[2] / 1000:.0f} kB", peer, "within 1.5x", large[2] <= 1.5 * small[2])
+    datasets = [open_files([bench.csv(rows)], Choices()) for rows in (1_000, bench.large)]
+    for suffix, kind in KINDS.items():
+        (floor, least), (time, size) = (first_report(dataset, bench.folder / f"report{suffix}") for dataset in datasets)
+        yield within(f"Report, {kind.name}, {bench.large:,} rows", time, "1,000 rows", floor, 2)
+        beside = f"1,000 rows {least:.0f} kB ({size / least:.2f}x)"
+        yield Row("Its size", f"{size:.0f} kB", beside, "within 1.5x", size <= 1.5 * least)

@@ -1,13 +1,17 @@
 """What a report says, before it is written as any kind of file."""
 
+import re
 from dataclasses import replace
 
 import pytest
 
 from cutline.charts.section import Figure, Grid
+from cutline.intake.dataset import Choices
+from cutline.intake.opening import open_files
 from cutline.report.compose import compose
-from cutline.report.document import TEXT_WIDTH, KeyFigures, Paragraph, Table
+from cutline.report.document import KeyFigures, Paragraph, Table
 from cutline.report.parts import chosen
+from cutline.report.style import TEXT_WIDTH
 from cutline.report.tables import MOST_ROWS, printed
 from cutline.stats.estimate import Estimate, undefined
 from cutline.stats.rules import Rule
@@ -76,8 +80,18 @@ def test_everything_is_numbered_in_order_and_fits_the_page(study):
         ("Table", [t.caption for t in tables if t.caption]),
         ("Figure", [p.caption for p in made.pictures()]),
     ):
-        assert [caption.partition(".")[0] for caption in captions] == [f"{kind} {n + 1}" for n in range(len(captions))]
+        assert [re.split("[.:]", caption)[0] for caption in captions] == [
+            f"{kind} {n + 1}" for n in range(len(captions))
+        ]
     assert all(sum(slab.widths) == pytest.approx(TEXT_WIDTH) for table in tables for slab in table.slabs)
+
+
+def test_lines_above_and_below_the_table_are_not_quoted_unasked(tmp_path):
+    rows = "".join(f"{row % 2},{row / 40}\n" for row in range(40))
+    (path := tmp_path / "a.csv").write_text(f"Exported from /clients/acme\n\ntruth,score\n{rows}")
+    study = Study.of(open_files([path], Choices()))
+    assert "1 line" in words(study, "cautions") and "acme" not in words(study, "cautions")
+    assert "acme" in words(study, "cautions", "cautions", "cases")
 
 
 def test_a_wide_table_is_cut_into_parts_that_each_name_their_rows():

@@ -2,19 +2,21 @@
 
 from dataclasses import replace
 
+import numpy as np
 import pyqtgraph as pg
 import shiboken6
 from PySide6.QtCore import QBuffer, QEvent, QLineF, QRectF, Qt
 from PySide6.QtGui import QBrush, QImage, QPainter, QPainterPath, QPen
 from PySide6.QtWidgets import QApplication, QGraphicsItem, QGraphicsPathItem
 
-from cutline.charts.chart import Chart
+from cutline.charts.chart import Chart, Layer, Line
 from cutline.drawing.matrix import paint_matrix
 from cutline.drawing.paper import PAPER, Pdf, font
 from cutline.drawing.scene import ChartScene, new_plot
-from cutline.report.document import DOTS_PER_INCH, Picture
+from cutline.report.document import Picture
+from cutline.report.style import DOTS_PER_INCH
 
-_HATCH_GAP = 5  # dots
+_HATCH_GAP, _FINEST = 5, 0.7  # dots
 
 
 def image_of(picture: Picture, scale: float) -> QImage:
@@ -66,7 +68,7 @@ def _paint_chart(painter: QPainter, chart: Chart, area: QRectF, text: int) -> No
         view.addItem(plot)
         plot.setGeometry(area)
         scene = ChartScene(plot, look, font(text))
-        scene.show(chart)
+        scene.show(replace(chart, layers=tuple(_thinned(layer, chart, area) for layer in chart.layers)))
         for side in () if chart.grid else ("left", "bottom"):
             plot.getAxis(side).setTickPen(pg.mkPen(None))  # enlarged, a tick of no length becomes a blot
         for _ in range(2):  # the title's lines follow from the width, and the plot's height from them
@@ -80,6 +82,19 @@ def _paint_chart(painter: QPainter, chart: Chart, area: QRectF, text: int) -> No
         # At once, and here: Python's collector could do it in any thread.
         view.close()
         shiboken6.delete(view)
+
+
+def _thinned(layer: Layer, chart: Chart, area: QRectF) -> Layer:
+    """Without the points of a line that nobody could tell apart, so that a PDF does not grow with the rows."""
+    if not isinstance(layer, Line):
+        return layer
+    x, y = np.asarray(layer.x, dtype=np.float64), np.asarray(layer.y, dtype=np.float64)
+    with np.errstate(all="ignore"):
+        across = np.diff(x) * area.width() / np.ptp(chart.x.range)
+        steps = np.hypot(across, np.diff(y) * area.height() / np.ptp(chart.y.range)) / _FINEST
+    walked = np.append(0, np.fmin(steps, 1).cumsum()) // 1  # a break counts as a whole step
+    kept = np.append(np.diff(walked, prepend=-1)[:-1] > 0, True)[: len(x)]
+    return replace(layer, x=x[kept], y=y[kept], zoomed=None)
 
 
 def _hatch_with_lines(item: QGraphicsItem) -> None:

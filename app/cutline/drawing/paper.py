@@ -12,7 +12,7 @@ from PySide6.QtGui import QFont, QPageSize, QPainter, QPdfWriter, QPicture
 
 from cutline import __version__
 from cutline.drawing.look import LIGHT
-from cutline.report.document import DOTS_PER_INCH, FONTS
+from cutline.report.style import DOTS_PER_INCH, FONTS
 
 PAPER = replace(LIGHT, roles={**LIGHT.roles, "muted": "#4d5866", "faint": "#cfd5dd"}, line_scale=0.85, on_screen=False)
 

@@ -9,22 +9,8 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QTextLayout, QTextOption
 
 from cutline.drawing.paper import PAPER, font
-from cutline.report.document import (
-    GUTTER,
-    TEXT_WIDTH,
-    TYPES,
-    Align,
-    Block,
-    Entry,
-    KeyFigures,
-    Paragraph,
-    Picture,
-    Pictures,
-    Slab,
-    Table,
-    Type,
-)
-from cutline.report.tables import CELL_PADDING, INDENT, SHORT_TABLE
+from cutline.report.document import Align, Block, Entry, KeyFigures, Paragraph, Picture, Pictures, Slab, Table
+from cutline.report.style import CELL_PADDING, GUTTER, INDENT, SHORT_TABLE, TEXT_WIDTH, TYPES, Type
 
 _ALIGNS = {
     "left": Qt.AlignmentFlag.AlignLeft,

@@ -8,18 +8,14 @@ from typing import Any
 
 import docx
 from docx.enum.style import WD_STYLE_TYPE
-from docx.enum.text import WD_ALIGN_PARAGRAPH
+from docx.enum.table import WD_TABLE_ALIGNMENT
+from docx.enum.text import WD_ALIGN_PARAGRAPH, WD_TAB_ALIGNMENT
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls, qn
-from docx.shared import Emu, RGBColor
+from docx.shared import Emu, Pt, RGBColor
 
 from cutline import __version__, formats
 from cutline.report.document import (
-    DOTS_PER_INCH,
-    FONTS,
-    GUTTER,
-    TEXT_WIDTH,
-    TYPES,
     Artwork,
     Block,
     Document,
@@ -31,7 +27,7 @@ from cutline.report.document import (
     Slab,
     Table,
 )
-from cutline.report.tables import CELL_PADDING, INDENT, SHORT_TABLE
+from cutline.report.style import CELL_PADDING, DOTS_PER_INCH, FONTS, GUTTER, INDENT, SHORT_TABLE, TEXT_WIDTH, TYPES
 
 _WORDS_OWN = {
     "title": "Title",
@@ -165,7 +161,7 @@ class _Writer:
 
     def _new_table(self, widths: Sequence[float], padding: int) -> Any:
         table = self.word.add_table(0, len(widths))
-        table.autofit, table.alignment = False, docx.enum.table.WD_TABLE_ALIGNMENT.CENTER
+        table.autofit, table.alignment = False, WD_TABLE_ALIGNMENT.CENTER
         for column, width in zip(table.columns, widths, strict=True):
             column.width = _length(width)
         table._tbl.tblPr.insert_element_before(_xml("tblCellMar", _margins(("left", "right"), padding)), "w:tblLook")
@@ -207,7 +203,7 @@ class _Writer:
             style.element.pPr.append(_xml("shd", val="clear", color="auto", fill=self._hex("warning", 0.1)))
             style.paragraph_format.left_indent = _length(11)
         style.font.name, style.font.bold = FONTS[0], kind.bold
-        style.font.size = docx.shared.Pt(round(kind.size * 1.5) / 2)
+        style.font.size = Pt(round(kind.size * 1.5) / 2)
         style.font.color.rgb = RGBColor.from_string(self._hex(kind.colour))
         style.paragraph_format.space_before, style.paragraph_format.space_after = _length(kind.before), 0
         style.paragraph_format.line_spacing = kind.leading / _NATURAL_LEADING
@@ -215,13 +211,13 @@ class _Writer:
 
     def _set_up_pages(self, title: str) -> None:
         section, normal = self.word.sections[0], self.word.styles["Normal"]
-        normal.font.name, normal.font.size = FONTS[0], docx.shared.Pt(10)
+        normal.font.name, normal.font.size = FONTS[0], Pt(10)
         normal.paragraph_format.space_after, normal.paragraph_format.line_spacing = 0, 1
         section.page_width, section.page_height = map(_length, self._artwork.page)
         section.left_margin = section.right_margin = _length((self._artwork.page[0] - TEXT_WIDTH) / 2)
         section.top_margin, section.bottom_margin, section.footer_distance = _length(64), _length(76), _length(40)
         footer = self.say(f"{formats.shortened(title, 80)}\tPage ", "aside", section.footer.paragraphs[0])
-        footer.paragraph_format.tab_stops.add_tab_stop(_length(TEXT_WIDTH), docx.enum.text.WD_TAB_ALIGNMENT.RIGHT)
+        footer.paragraph_format.tab_stops.add_tab_stop(_length(TEXT_WIDTH), WD_TAB_ALIGNMENT.RIGHT)
         footer._p.append(_xml("fldSimple", "<w:r><w:t>1</w:t></w:r>", instr="PAGE"))
         for mode in self.word.settings.element.xpath("//w:compatSetting[@w:name='compatibilityMode']"):
             mode.set(qn("w:val"), "15")  # or Word opens it in compatibility mode

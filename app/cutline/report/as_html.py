@@ -5,8 +5,8 @@ import base64
 import jinja2
 
 from cutline.assets import resource
-from cutline.report.document import FONTS, GUTTER, TEXT_WIDTH, TYPES, Artwork, Document
-from cutline.report.tables import CELL_PADDING, INDENT, SHORT_TABLE
+from cutline.report.document import Artwork, Document
+from cutline.report.style import CELL_PADDING, FONTS, GUTTER, INDENT, SHORT_TABLE, TEXT_WIDTH, TYPES
 
 
 def write(document: Document, artwork: Artwork) -> bytes:

@@ -1,5 +1,6 @@
 """What each part of a report says, as sections. Every figure is read from the evaluation or from an analysis."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -20,6 +21,7 @@ _PRESSING = ("what_if", "prevalence", "rows_assumed", "reversed", "one_class")
 _KEY_FOR_TWO = ("sensitivity", "ppv", "accuracy", "roc_auc", "specificity")
 _KEY_FOR_SEVERAL = ("accuracy", "balanced_accuracy", "macro_f1", "roc_auc", "kappa")
 _MOST_ROW_NUMBERS = 100
+_QUOTED_LINE = re.compile(r"(Passed over [^:]*): “.*", re.DOTALL)
 _HOW_TO_READ = {
     "roc": "The closer to the top left corner, the better.",
     "pr": "The closer to the top right corner, the better.",
@@ -80,9 +82,10 @@ def how_to_read(evaluation: Evaluation, kind: str) -> str:
     return f"{_HOW_TO_READ[kind]} {marks}".strip()
 
 
-def cautions(evaluation: Evaluation) -> tuple[str, ...]:
+def cautions(evaluation: Evaluation, with_lines: bool = False) -> tuple[str, ...]:
     validation, matrix = evaluation.study.validation, evaluation.matrix
     found = [*(validation.cautions if validation else ()), *notes(evaluation)]
+    found = found if with_lines else list(map(without_lines, found))
     few = [name for name, cases in zip(matrix.classes, matrix.actual_totals, strict=True) if 0 < cases < FEWEST_CASES]
     if few:
         found.append(
@@ -97,6 +100,11 @@ def cautions(evaluation: Evaluation) -> tuple[str, ...]:
     return tuple(caution for caution in dict.fromkeys(found) if caution not in told)
 
 
+def without_lines(note: str) -> str:
+    """A line of the file that was passed over could be someone's row, or name a folder."""
+    return _QUOTED_LINE.sub(r"\1.", note)
+
+
 def scope(evaluation: Evaluation) -> str:
     """What holds for any evaluation, and cannot be seen in the data."""
     unseen = "" if evaluation.study.validation else ", and only if the model did not learn from them"
@@ -106,10 +114,10 @@ def scope(evaluation: Evaluation) -> str:
     )
 
 
-def individual_rows(evaluation: Evaluation, most: int) -> Section:
+def individual_rows(evaluation: Evaluation, most: int, columns: int) -> Section:
     assert evaluation.predictions is not None
     every = cases_of(evaluation, View(only_mistakes=True)).grid()
-    rows = [every.rows[index] for index in range(min(most, len(every.rows)))]
+    rows = [every.rows[index][:columns] for index in range(min(most, len(every.rows)))]
     order = ", the most confident first" if evaluation.scores else ""
     title = f"{formats.count(len(rows))} of {formats.counted(len(every.rows), 'mistake')}{order}"
     left_out = tuple(
@@ -120,7 +128,8 @@ def individual_rows(evaluation: Evaluation, most: int) -> Section:
     sentences = ("Rows are counted from 1, below the column names.", *left_out)
     if not rows:
         return Section("cases", "Individual rows", ("The model makes no mistakes here.", *sentences))
-    return Section("cases", "Individual rows", sentences, (replace(every, title=title, rows=rows),))
+    note = f"Only the first {columns} columns are given." * (len(every.headers) > columns)
+    return Section("cases", "Individual rows", sentences, (Grid(title, every.headers[:columns], rows, note),))
 
 
 def filled_cells(evaluation: Evaluation) -> Grid:

@@ -32,7 +32,7 @@ from cutline.study.validation.wording import lower
 
 Blocks = Iterator[Block]
 _CUTOFF_ROWS = {False: 40, True: 1_000}  # on paper, and in a workbook
-_CASE_ROWS = {False: 25, True: 1_000}
+_CASES = {False: (25, 20), True: (1_000, 250)}  # rows and columns
 _WIDEST_MATRIX = 250  # classes
 _MOST_OTHER_MODELS = 30
 _METRIC_NAMES = {metric.name + ending: metric.name for metric in METRICS.values() for ending in ("", ", macro")}
@@ -57,7 +57,8 @@ def compose(
     progress: Progress = unwatched,
 ) -> Document:
     """`keys` are among `parts_of(evaluation)`. For a workbook there are no figures, and tables are longer."""
-    composer, made = _Composer(evaluation, keys, workbook), []
+    composer = _Composer(evaluation, keys, workbook)
+    made: list[Chapter] = []
     for key in (key for key in TITLES if key in keys):
         progress(len(made) / len(keys), TITLES[key])
         if blocks := tuple(composer.blocks(key)):
@@ -70,6 +71,10 @@ def compose(
         )
     subtitle = f"{about} Made on {today.day} {today:%B %Y}."
     return Document(title.strip() or usual_title(evaluation), subtitle, chapters.warnings(evaluation), tuple(made))
+
+
+def _caption(label: str, title: str) -> str:
+    return f"{label}{':' if title[:1].isdigit() else '.'} {title}"  # "Table 2. 40 cut-offs" would read as 2.40
 
 
 class _Composer:
@@ -97,7 +102,7 @@ class _Composer:
             "repeat": lambda: [printed(provenance(evaluation, "folders" in self._keys))],
             "all-metrics": lambda: self._grids([overview.metrics_grid(evaluation)]),
             CUTOFFS: self._cutoffs,
-            "cases": lambda: self._sections([chapters.individual_rows(evaluation, _CASE_ROWS[self._workbook])]),
+            "cases": lambda: self._sections([chapters.individual_rows(evaluation, *_CASES[self._workbook])]),
             "folders": tuple,  # only widens "repeat"
         }
         try:
@@ -188,7 +193,9 @@ class _Composer:
             yield Paragraph(f"{formats.counted(len(others) - _MOST_OTHER_MODELS, 'more model')} not shown.", "note")
 
     def _cautions(self) -> Blocks:
-        yield from (Paragraph(caution, "bullet") for caution in chapters.cautions(self._evaluation))
+        yield from (
+            Paragraph(caution, "bullet") for caution in chapters.cautions(self._evaluation, "cases" in self._keys)
+        )
         yield Paragraph(chapters.scope(self._evaluation), "bullet")
 
     def _methods_paragraph(self) -> Blocks:
@@ -226,7 +233,8 @@ class _Composer:
         """Nothing that is in `said` is said again."""
         self._methods.add(section.methods)
         sentences, cautions = (
-            [each for each in told if each and each not in said] for told in (section.sentences, section.cautions)
+            [chapters.without_lines(each) for each in told if each and each not in said]
+            for told in (section.sentences, section.cautions)
         )
         said.update(cautions, () if section in self._validation else sentences)
         if sentences:
@@ -240,12 +248,12 @@ class _Composer:
         title = (", " if chart.subtitle[:1].islower() else ": ").join(
             filter(None, [chart.title or untitled, chart.subtitle])
         )
-        return sized(chart, f"Figure {next(self._figures)}. {title}", note)
+        return sized(chart, _caption(f"Figure {next(self._figures)}", title), note)
 
     def _grids(self, grids: Iterable[Grid], untitled: str = "") -> Blocks:
         for grid in grids:
             label = f"Table {next(self._tables)}"
-            table = printed(grid, f"{label}. {grid.title or untitled}")
+            table = printed(grid, _caption(label, grid.title or untitled))
             self._note_methods(grid, label)
             if table.slabs or self._workbook:
                 yield table

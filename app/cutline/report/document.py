@@ -1,7 +1,4 @@
-"""A report as plain values. PDF, HTML, Word and Excel are all written from this one description.
-
-Lengths are in dots of 1/96 inch, as in CSS.
-"""
+"""A report as plain values. PDF, HTML, Word and Excel are all written from this one description."""
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
@@ -11,40 +8,8 @@ from cutline.charts.chart import Chart, Colour
 from cutline.charts.matrix import MatrixFigure
 from cutline.charts.section import Grid
 
-DOTS_PER_INCH = 96
-TEXT_WIDTH = 640
-GUTTER = 16  # between two pictures
-FONTS = ("Arial", "Helvetica", "Liberation Sans", "Nimbus Sans", "Noto Sans")  # what journals ask for, or the like
-
 Align = Literal["left", "right", "center"]
 Voice = Literal["lead", "body", "bullet", "warning", "heading", "subheading", "note"]
-
-
-class Type(NamedTuple):
-    size: int
-    bold: bool = False
-    colour: Colour = "ink"
-    before: int = 0  # the space above
-    leading: float = 1.4
-
-
-TYPES = {
-    "title": Type(27, True, leading=1.2),
-    "subtitle": Type(13, colour="muted", before=5),
-    "heading": Type(18, True, "accent", 26, 1.25),
-    "subheading": Type(14, True, before=16),
-    "lead": Type(16, before=7),
-    "body": Type(13, before=7, leading=1.45),
-    "bullet": Type(13, before=5, leading=1.45),
-    "warning": Type(13, before=10),
-    "caption": Type(12, True, before=14),
-    "note": Type(11, colour="muted", before=5),
-    "cell": Type(12, leading=1.25),
-    "aside": Type(10, colour="muted", leading=1.25),
-    "tile": Type(15, leading=1.25),
-    "tile_aside": Type(11, leading=1.25),
-    "number": Type(23, True, leading=1.25),
-}
 
 
 class Paragraph(NamedTuple):

@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from cutline.charts.chart import Chart, Text
 from cutline.charts.matrix import MatrixFigure
-from cutline.report.document import GUTTER, TEXT_WIDTH, Picture, Pictures
+from cutline.report.document import Picture, Pictures
+from cutline.report.style import GUTTER, TEXT_WIDTH
 
 _HALF = (TEXT_WIDTH - GUTTER) // 2
 _LONG_LEGEND = 6

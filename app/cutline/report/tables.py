@@ -10,12 +10,10 @@ from typing import NamedTuple
 from cutline import formats
 from cutline.charts.matrix import MatrixFigure
 from cutline.charts.section import Cell, Figure, Grid, cell_text
-from cutline.report.document import TEXT_WIDTH, TYPES, Align, Entry, Slab, Table
+from cutline.report.document import Align, Entry, Slab, Table
+from cutline.report.style import CELL_PADDING, INDENT, TEXT_WIDTH, TYPES
 from cutline.stats.metric import interval_text, value_text
 
-CELL_PADDING = 6
-INDENT = 8  # of text that follows a column of numbers
-SHORT_TABLE = 10  # rows; no page ends inside one
 MOST_ROWS, MOST_COLUMNS = 60, 26
 INTERVAL = "95% interval"
 _LONGEST_TEXT = 1_000  # letters, so that a row is never taller than a page
@@ -95,7 +93,7 @@ def tiled(figure: MatrixFigure, grid: Grid) -> Slab | None:
         )
 
     rows = tuple(tuple(entry(row, column) for column in range(-1, size + 1)) for row in range(size + 1))
-    middle: tuple[Align, ...] = ("center",) * size
+    middle: list[Align] = ["center" for _ in range(size)]
     headers = tuple(formats.shortened(header, _LONGEST_TEXT // size) for header in grid.headers)
     return Slab(headers, rows, (TEXT_WIDTH - each * size - totals, *[each] * size, totals), ("left", *middle, "right"))
 

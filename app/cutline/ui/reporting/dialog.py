@@ -90,7 +90,7 @@ class ReportDialog(QDialog):
         for index, kind in enumerate(KINDS.values()):
             choice = named(QRadioButton(kind.name), f"kind_{kind.suffix[1:]}", kind.name)
             choice.setChecked(kind is self.kind)
-            choice.toggled.connect(lambda is_on, kind=kind: is_on and self._set_kind(kind))
+            choice.toggled.connect(lambda is_on, kind=kind: self._set_kind(kind) if is_on else None)
             kinds.addWidget(choice, *divmod(index, 2))
         self._private = label("Left out unless you tick them", "heading")
         usual = [box for key, box in self.boxes.items() if key not in PRIVATE]

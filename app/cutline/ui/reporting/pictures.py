@@ -13,8 +13,9 @@ from cutline.charts.chart import Chart
 from cutline.charts.matrix import MatrixFigure
 from cutline.drawing.export import image_of, pdf_of, png_of
 from cutline.problems import Problem
-from cutline.report.document import DOTS_PER_INCH, TEXT_WIDTH, Picture
+from cutline.report.document import Picture
 from cutline.report.figures import sized
+from cutline.report.style import DOTS_PER_INCH, TEXT_WIDTH
 from cutline.ui.clipboard import confirm
 from cutline.ui.reporting.targets import ask_target, write_target
 from cutline.ui.widgets.banner import Banner
