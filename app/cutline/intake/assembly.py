@@ -66,7 +66,7 @@ class Assembly:
         doubtful = self._doubtful_texts(rows)
         kept = [
             row
-            if len(row) == width and row != header and row[0] not in doubtful and (row[0] != "" or any(row))
+            if len(row) == width and row != header and row[0] not in doubtful and (row[0] != "" or _has_content(row))
             else self._mended(row, line)
             for row, line in zip(rows, lines, strict=False)
         ]
@@ -166,7 +166,7 @@ class Assembly:
             return self._skip(line, cells, "repeating the header")
         if self._may_have_subtotals and layout.is_total(cells[:1]):
             return self._skip(line, cells, "of totals")
-        if len(cells) != width and cells[0].startswith("#") and not any(cells[1:]):
+        if len(cells) != width and cells[0].startswith("#"):
             return self._skip(line, cells, "of comment")
         if len(cells) >= self._shortest and not any(cells[width:]):
             return [*row[:width], *[""] * (width - len(row))]
@@ -180,6 +180,10 @@ class Assembly:
             self._skip_counts[reason] += 1
             if self._skip_counts[reason] <= _MOST_LISTED:
                 self._skipped.append(SkippedLine(line, "  ".join(filter(None, cells))[:300], reason))
+
+
+def _has_content(row: Sequence[Any]) -> bool:
+    return not layout.is_blank([cell if type(cell) is str else "0" for cell in row])
 
 
 def empty_file(name: str) -> Problem:

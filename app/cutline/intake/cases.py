@@ -117,7 +117,8 @@ class CaseBuilder:
         wrong = values[(values < 0) | (values % 1 > 0)]
         if len(wrong) or np.nansum(values) > MOST_CASES:
             raise Problem(
-                f"{name} holds {formats.exact(wrong[0] if len(wrong) else np.nanmax(values))}, which is no count of cases.",
+                f"{name} holds {formats.exact(wrong[0] if len(wrong) else np.nanmax(values))}, "
+                "which is no count of cases.",
                 "Choose a column of whole numbers, 0 or more.",
             )
         self._leave_out(np.isnan(values), f"the count {name} is missing")

@@ -18,8 +18,9 @@ from cutline.stats.matrix import MOST_CLASSES
 
 _NUMBER = re.compile(r"[+-]?\d{1,15}([.,]0*)?|[+-]?\d*\.\d+(e[+-]?\d{1,2})?")
 _INDEXED = re.compile(r"(\d{1,4}):(.+)")
-_WRAPPED = re.compile(r"""b?'(.+)'|"(.+)"|\[([^,]+)\]|tensor\((.+)\)""")
-_INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff\xad"))
+_WRAPPED = re.compile(r"""b?'(.+)'|"(.+)"|\[([^,]+)\]|tensor\((.+)\)|\*\*(.+)\*\*""")
+_MARKUP = re.compile(r"\x1b\[[\d;]*m|</?(?:b|i|u|em|strong|span|br)/?>|&nbsp;")
+_INVISIBLE = dict.fromkeys(map(ord, "\x00\x1a\u200b\u200e\u200f\u2060\ufeff\xad"))
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,18 +70,20 @@ def classes_of(column: Column) -> tuple[tuple[str, ...], Codes]:
 
 def tidy(label: str) -> str:
     """Without stray blanks, invisible characters and the wrapping that programs print around a value."""
-    text = " ".join(unicodedata.normalize("NFC", label).translate(_INVISIBLE).split())
+    text = " ".join(_MARKUP.sub("", unicodedata.normalize("NFC", label)).translate(_INVISIBLE).split())
     wrapped = _WRAPPED.fullmatch(text)
     return tidy(wrapped[wrapped.lastindex or 0]) if wrapped and len(text) < 200 else text
 
 
 def class_key(label: str) -> str:
     """What all spellings of a class have in common: 1, 1.0 and TRUE share a key, as do 'Yes' and 'yes '."""
-    key = tidy(label).casefold().replace("−", "-")
+    key = unicodedata.normalize("NFKC", tidy(label)).casefold().replace("−", "-")
     if key in MISSING_MARKS:
         return ""
     if _NUMBER.fullmatch(key):
         return number_text(float(key.replace(",", ".")))
+    if key[-1] == "." and key[-2:-1].isalpha() and key not in MISSING_WORDS:
+        key = key[:-1]
     if key.isalpha() and vocabulary.is_word(key, "true", "false"):
         return "1" if vocabulary.is_word(key, "true") else "0"
     return key
@@ -155,6 +158,10 @@ def coded_positive(classes: Sequence[str]) -> str | None:
             return one
         if polarity(one) == 0 and polarity(other) < 0 and len(other) > 1 and other.isalpha():
             return one
+    first, second = (re.findall(r"[^\s_+-]+|[+-]$", name) for name in classes)
+    own = [" ".join(word for word in one if word not in other) for one, other in ((first, second), (second, first))]
+    if set(first) & set(second) and all(own) and (coded := coded_positive(own)):  # 'Test positive', 'HER2+'
+        return classes[own.index(coded)]
     return None
 
 

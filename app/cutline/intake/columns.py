@@ -246,12 +246,14 @@ def _numeric(name: str, texts: Sequence[str], parsed: numbers.Parsed, codes: Cod
             for place in places[:1000]:
                 lookup[place] = numbers.just_beyond(parsed.numbers[place], side, others)
         notes.append(
-            f"{where}, {formats.counted(counts[bounds].sum(), 'value')} written like {formats.quoted(texts[bounds[0]])} "
-            f"counted as just beyond that limit ({formats.brief(lookup[bounds[0]], 6)})."
+            f"{where}, {formats.counted(counts[bounds].sum(), 'value')} written like "
+            f"{formats.quoted(texts[bounds[0]])} counted as just beyond that limit "
+            f"({formats.brief(lookup[bounds[0]], 6)})."
         )
     if parsed.words:
         notes.append(
-            f"{where}, text that is no number counted as missing in {formats.counted(counts[parsed.words].sum(), 'row')}: "
+            f"{where}, text that is no number counted as missing in "
+            f"{formats.counted(counts[parsed.words].sum(), 'row')}: "
             f"{formats.listed((texts[place] for place in parsed.words), 3)}."
         )
     if parsed.percentages:

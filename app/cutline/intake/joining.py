@@ -130,8 +130,9 @@ def _check_unique(table: Table, key: Column, ids: Rows) -> None:
     if len(repeated):
         texts, codes = as_text(take(key, repeated[:1]))
         raise Problem(
-            f"In {formats.quoted(table.sources[0].name, 200)}, the {formats.quoted(key.name)} {formats.quoted(texts[codes[0]])} "
-            f"comes {formats.count(times[ids[repeated[0]] + 1])} times, so the rows cannot be matched.",
+            f"In {formats.quoted(table.sources[0].name, 200)}, the {formats.quoted(key.name)} "
+            f"{formats.quoted(texts[codes[0]])} comes {formats.count(times[ids[repeated[0]] + 1])} times, "
+            "so the rows cannot be matched.",
             "Keep one row for each id, and open the files again.",
         )
 

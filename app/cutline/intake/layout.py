@@ -15,7 +15,7 @@ _DEEPEST_HEADER = 100
 _LONGEST_FOOTER = 40
 _ROLES = ("truth", "outcome", "predicted", "probability", "score", "confidence", "count", "id")
 _ROLE_FLAGS = {"class", "meta", "ignore", "weight", ""}  # the third header row of Orange's files
-_RULE = re.compile(r"[-=+:_|─━ ]*[-=_─━]{3}[-=+:_|─━ ]*")
+_RULE = re.compile(r"[-=+:_|─━ ]*[-=_─━]{3}[-=+:_|─━ ]*|```\w*")
 _FRACTION = re.compile(r"\d*[.,]\d*[1-9]")
 
 
@@ -111,6 +111,8 @@ def find_layout(rows: Sequence[Row], header_row: int | None = None) -> Layout:
         row = rows[first]
         if body.words_among_numbers(row) and not body.usual_cells(row):
             first += 1
+    while first < len(rows) and is_blank(rows[first]):
+        first += 1
     return Layout(header, _names(rows, header), first)
 
 

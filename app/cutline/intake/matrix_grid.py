@@ -64,6 +64,7 @@ def find_grids(text: str) -> Iterator[Grid]:
     """Every plausible reading; the caller picks the one that makes a matrix."""
     said = [axis_of(found[2]) for found in _ROWS_SAID.finditer(text[:5000])]
     said += [axis_of(found[1]) for found in _ROWS_SAID_AFTER.finditer(text[:5000])]
+    said += [ACTUAL] * ("(Act/Pred)" in text[:5000])
     caption = next(filter(None, said), None)
     lines = [_CLUTTER.sub("", line) if len(line) < 2000 else line for line in text.replace("\ufeff", "").splitlines()]
     lines = [line for line in lines if len(line) > 2000 or not _RULE.fullmatch(line)]
@@ -127,10 +128,21 @@ def _blocks(lines: Sequence[_Line], is_aligned: bool) -> Iterator[Grid]:
             body = _even_part(lines[first:end], is_aligned)
             above = [line for line in lines[max(0, first - 6) : first] if line.filled][-4:]
             is_whole = first + len(body) >= end or _looks_like_margin(lines[first + len(body)], body[0])
+            # Among rows of cases, any line could pass for the heading of those below it.
+            is_whole &= first == index or not _are_alike(lines[first - 1], body[0], is_aligned)
             has_no_header = first == index or len(lines[first - 1].filled) < body[0].end - body[0].start
             for grid in _grids(body, above, is_aligned, has_no_header, is_header_numeric=first > index):
                 yield replace(grid, is_whole=is_whole)
         index = end + 1
+
+
+def _are_alike(above: _Line, line: _Line, is_aligned: bool) -> bool:
+    if not is_aligned:
+        return above.start == line.start and above.end == line.end and len(above.cells) == len(line.cells)
+    has_fractions = any(
+        not cell.lstrip("-").removesuffix(".0").isdecimal() for cell in above.cells[above.start : above.end]
+    )
+    return (above.start, above.end) == (line.start, line.end) and (line.start == 0 or has_fractions)
 
 
 def _looks_like_margin(line: _Line, first: _Line) -> bool:

@@ -161,14 +161,11 @@ def _by_position(grid: Grid) -> _Reading:
 
 
 def _yes_place(names: Sequence[str]) -> int | None:
-    """Which of two names says yes, once the words that they share are gone: 'Test +' and 'Test −'."""
+    """Which of two names says yes."""
     if len(names) != 2:
         return None
-    first, second = (name.split() for name in names)
-    own = [" ".join(word for word in one if word not in other) for one, other in ((first, second), (second, first))]
-    for pair in (names, own, [name[-1:] for name in names if not name[-1:].isalnum()]):
-        if coded := coded_positive(pair):
-            return list(pair).index(coded)
+    if coded := coded_positive(names):
+        return list(names).index(coded)
     negated = [vocabulary.mentions(name, "negation", "unremarkable") for name in names]
     return negated.index(False) if negated[0] != negated[1] else None
 

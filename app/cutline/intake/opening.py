@@ -73,6 +73,7 @@ def interpret(table: Table, choices: Choices, progress: Progress = unwatched) ->
     case = structure.guess_id(evidence, choices, [*used, fold])
     if not count:
         notes += structure.check_repeats(evidence, choices, truth, fold, used)
+    notes += structure.cautions(evidence, used)
     progress(None, "Counting the cases")
     predictions, models = CaseBuilder(evidence, choices, truth, outputs, count).build()
     every_note = tuple(dict.fromkeys([*table.notes, *notes, *said, *finder.notes, *predictions.notes]))

@@ -81,7 +81,7 @@ class OutputFinder:
         if profile.labels is None or (profile.says(*SCORE_WORDS) and not profile.says("predicted", "outcome")):
             return False
         if not profile.says("predicted"):
-            return overlap(profile, self._truth) >= 0.9 and profile.distinct > 1
+            return overlap(profile, self._truth) >= 0.9 and (profile.distinct > 1 or profile.says("model"))
         is_rating = profile.numbers is not None and profile.distinct > 2 * len(self._truth.classes)
         return overlap(profile, self._truth) >= 0.4 and not is_rating
 
@@ -98,7 +98,10 @@ class OutputFinder:
         for profile in others[:_MOST_MODELS]:
             is_copy = np.array_equal(profile.keys, truth.keys)
             is_repeat = any(np.array_equal(profile.keys, other.keys) for other in named)
-            if profile.says("model") or (not is_copy and not is_repeat and self._follows_a_score(profile, scores)):
+            is_verdict = (
+                not is_copy and not is_repeat and self._follows_a_score(profile, scores, has_labels=bool(named))
+            )
+            if profile.says("model") or is_verdict:
                 sure.append(profile)
         if named or sure or (scores and coded_positive(truth.classes)):
             # Beside models known by name, others are taken only in a table of nothing else.
@@ -111,8 +114,14 @@ class OutputFinder:
             raise self._unclear("predictions", self._free, replace(self._choices, predicted=others[0].name))
         return others
 
-    def _follows_a_score(self, labels: Profile, scores: Sequence[Scores]) -> bool:
-        return len(labels.values) >= 10 and any(self._fit(labels, score) >= 1 for score in scores)
+    def _follows_a_score(self, labels: Profile, scores: Sequence[Scores], has_labels: bool) -> bool:
+        """Any labels fit a confidence, so beside one they must also resemble the truth."""
+        is_plausible = not has_labels and kappa(keys_like(labels, self._truth), self._truth.keys) > 0.2
+        return len(labels.values) >= 10 and any(
+            self._fit(labels, score) >= 1
+            and (is_plausible or isinstance(score, ClassScores) or is_cut_from(labels, score))
+            for score in scores
+        )
 
     # ---- Scores
 
@@ -150,8 +159,8 @@ class OutputFinder:
         shares = [profile for profile in named if profile.is_share]
         if groups or shares:  # then 'credit score' is an input, and 'logit' a step on the way
             named = [profile for profile in named if profile.is_share or _is_only_called_score(profile)]
-        if shares and not groups and all(profile.is_share or profile in self._alike for profile in self._free):
-            named += [profile for profile in lone if profile not in named and profile.says("model")]
+        elif not any(map(_is_only_called_score, named)) and any(profile.is_share for profile in lone):
+            named = [profile for profile in named if profile.says("probability", "predicted", "confidence")]
         known = [profile for group in groups for profile in group.columns[:3]]
         kept = []
         for profile in named[:_MOST_MODELS]:

@@ -17,12 +17,13 @@ from cutline.problems import Problem
 from cutline.progress import Progress
 
 _START = re.compile(r'\s*(\{\s*["}]|\[\s*(\{\s*["}]|\[|\]))')
-_SPACE = re.compile(r"[\s,]*")
+_SPACE = re.compile(r"(?:[\s,]+|(?://|```).*)*+")  # with the comments and fences that people paste
 _STEP = 10_000
 
 
 def is_json(stored: Stored, start: str) -> bool:
     is_named = bool(re.search(r"\.(nd)?jsonl?(\.gz)?$", stored.name.lower()))
+    start = start[_after_space(start, 0) :]
     return bool(_START.match(start)) or (is_named and start.lstrip().startswith(("[", "{")))
 
 
@@ -39,6 +40,10 @@ def read_json(stored: Stored, text: str, options: ReadOptions, progress: Progres
         raise _no_table(stored) from None
 
 
+def _after_space(text: str, start: int) -> int:
+    return space.end() if (space := _SPACE.match(text, start)) else start
+
+
 def _values(text: str, progress: Progress) -> Any:
     """One document, or a list of them if several follow each other."""
     seen = 0
@@ -51,7 +56,7 @@ def _values(text: str, progress: Progress) -> Any:
         return record
 
     decoder, values, end = json.JSONDecoder(object_hook=watched, parse_float=lambda digits: float(digits)), [], 0
-    while (end := _SPACE.match(text, end).end()) < len(text):  # type: ignore[union-attr]
+    while (end := _after_space(text, end)) < len(text):
         value, end = decoder.raw_decode(text, end)
         values.append(value)
     return values[0] if len(values) == 1 else values

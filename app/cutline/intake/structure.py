@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cutline import formats
+from cutline.intake import vocabulary
 from cutline.intake.classes import class_key
 from cutline.intake.codes import Codes, encode_numbers
 from cutline.intake.columns import as_text, find_column
@@ -89,6 +90,20 @@ def guess_fold(evidence: Evidence, used: Sequence[Profile]) -> Profile | None:
             if has_fold_names or (profile.says("fold") and not profile.has_fractions and not is_split):
                 return profile
     return None
+
+
+def cautions(evidence: Evidence, used: Sequence[Profile]) -> list[str]:
+    """Columns that change what the result means, though nothing is done with them."""
+    notes = []
+    for profile in evidence.profiles:
+        name = formats.quoted(profile.name)
+        if profile in used or profile.distinct < 2:
+            continue
+        if profile.column.levels is None and vocabulary.is_word(profile.name, "case_weight"):
+            notes.append(f"The weights in {name} are not used: each row counts once.")
+        elif profile.distinct < 5 and {"train", "training"} & set(profile.classes) and "test" in str(profile.classes):
+            notes.append(f"By {name}, some rows were used for training, which flatters the model. Filter them out.")
+    return notes
 
 
 def guess_id(evidence: Evidence, choices: Choices, used: Sequence[Profile | None]) -> Profile | None:

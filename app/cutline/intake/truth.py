@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from cutline import formats
-from cutline.intake.class_scores import ClassNames, named_groups
+from cutline.intake.class_scores import ClassNames, ClassScores, named_groups
 from cutline.intake.classes import too_varied
 from cutline.intake.dataset import Choices, Unclear
 from cutline.intake.evidence import SCORE_WORDS, Evidence, Profile, is_cut_from, kappa, keys_like, leaning, overlap
@@ -51,6 +51,8 @@ def guess_truth(evidence: Evidence, choices: Choices) -> tuple[Profile, tuple[st
         return best, ()
     strengths = {profile: jury.strength(profile) for profile in (best, *rivals)}
     leads = merits[best] - merits[rivals[0]] >= _FAIR_LEAD
+    if leads and jury.has_only_confidence and _name_merit(best) < 3:
+        leads = False  # in 'sentiment, label, score', the label may well be the model's
     if leads and (strengths[best] > 0.2 or max(strengths.values()) < 0.4):
         return best, ()
     # A strong predictor can agree with a model better than the truth does, so only unrelated rivals are dismissed.
@@ -115,6 +117,9 @@ class _Jury:
         likely = [profile for profile in named if profile.is_share] or named or shares
         likely = likely or [profile for profile in self._numeric if profile.distinct > 2]
         self._scores = [evidence.profile(name) for name in choices.scores or ()] or likely[:12]
+        is_sure = [profile.is_share and profile.span[0] >= 0.5 for profile in self._scores]
+        self.has_only_confidence = bool(is_sure) and all(is_sure) and not self._predicted and evidence.size >= 20
+        self._groups: dict[Profile, list[ClassScores]] = {}
 
     def merit(self, candidate: Profile) -> float:
         predicted = [profile for profile in self._predicted if profile is not candidate]
@@ -122,6 +127,7 @@ class _Jury:
         names = ClassNames(self._evidence, [candidate], is_final=False)
         numeric = [profile for profile in self._numeric if profile is not candidate]
         groups = named_groups(numeric, names, candidate.classes)
+        groups = self._groups[candidate] = [group for group in groups if group.columns[0].distinct > 2]  # not one-hot
         merit = _name_merit(candidate)
         merit += 3 * any(_is_named_in(candidate, profile) for profile in (*predicted, *scores))
         merit += 2 * bool(groups or any(names.named_by(profile, candidate.classes) for profile in scores))
@@ -147,6 +153,8 @@ class _Jury:
         if len(candidate.classes) == 2:
             others = (score for score in self._scores if score is not candidate)
             found += [abs(leaning(score.numbers, candidate.keys, candidate.classes[0])) for score in others]
+        chance = 1 / len(candidate.classes)
+        found += [(group.agreement(candidate.keys) - chance) / (1.01 - chance) for group in self._groups[candidate]]
         return max(found, default=0.0)
 
 

@@ -40,7 +40,7 @@ def role_names(roles: Roles | None) -> dict[str, str]:
 def table_grid(table: Table, roles: dict[str, str], rows: Sequence[int] | None = None) -> Grid:
     columns = _shown_columns(table, roles)
     places = range(len(table)) if rows is None else rows
-    headers = ("Row\n", *(f"{column.name}\n{roles.get(column.name, '')}" for column in columns))
+    headers = ("Row\n", *(f"{column.name}\n{roles.get(column.name, '').upper()}" for column in columns))
     return Grid("", headers, _Rows(len(places), lambda index: _cells(columns, places[index])))
 
 
