@@ -5,12 +5,14 @@ from functools import lru_cache
 
 import numpy as np
 
-from cutline.charts.chart import Axis, Boxes, Chart, Line, Marker, Rule, Text, series
+from cutline.charts.chart import Axis, Boxes, Chart, Layer, Line, Marker, Rule, Text, series
 from cutline.stats.matrix import Outcomes
 from cutline.stats.metrics import METRICS
-from cutline.study.lessons.scene import Draggable, Scene, counts_study, share_bars
+from cutline.study.evaluation import Evaluation
+from cutline.study.lessons.scene import Draggable, Pictures, Scene, counts_study, share_bars
 from cutline.study.lessons.script import Values
 from cutline.study.matrix_edits import outcomes_from_rates
+from cutline.study.summary import summary
 
 _MESSAGES = 10_000
 _CLASSES = ("spam", "real")
@@ -28,8 +30,12 @@ def two_models(values: Values) -> Scene:
         facts |= {f"spam_{name}": counts.positives / counts.total, f"errors_{name}": counts.fn + counts.fp}
         facts[f"guessing_errors_{name}"] = min(counts.positives, counts.negatives)
     bars = share_bars("Accuracy", {f"Filter {name}": share for name, share in right.items()})
-    pictures = {"bars": lambda: bars, "split bars": lambda: _split(bars, [*guessing.values()], [*right.values()])}
-    return Scene(counts_study(models[values["model"]], *_CLASSES), facts, pictures)
+    pictures: Pictures = {
+        "bars": lambda: bars,
+        "split bars": lambda: _split(bars, [*guessing.values()], [*right.values()]),
+    }
+    study = counts_study(models[values["model"]], *_CLASSES)
+    return Scene(study, {**facts, "verdict": summary(Evaluation(study))[-1]}, pictures)
 
 
 def one_filter(values: Values) -> Scene:
@@ -44,10 +50,10 @@ def one_filter(values: Values) -> Scene:
             Marker(share, float(scores[key]), *series(index)[::2]) for index, key in enumerate(_LINES) if key in keys
         )
         x, y = Axis("Share of the mail that is spam", (0.5, 1), percent=True), Axis("", percent="kappa" not in keys)
-        marks = (*_lines(spared, keys), Rule(share, width=1), *markers)
+        marks: tuple[Layer, ...] = (*_lines(spared, keys), Rule(share, width=1), *markers)
         return Draggable(Chart("The same filter, in other inboxes", x, y, marks=marks, legend="bottom left"), "spam")
 
-    pictures = {"accuracy line": lambda: chart("accuracy"), "kappa line": lambda: chart(*_LINES)}
+    pictures: Pictures = {"accuracy line": lambda: chart("accuracy"), "kappa line": lambda: chart(*_LINES)}
     return Scene(counts_study(outcomes, *_CLASSES), facts, pictures)
 
 

@@ -2,16 +2,14 @@
 
 from dataclasses import replace
 
-import numpy as np
-
-from cutline.charts.chart import Chart, Points
+from cutline.charts.chart import Boxes, Chart
 from cutline.charts.people import PEOPLE, among_people, people_chart
 from cutline.stats.matrix import Outcomes
 from cutline.stats.metrics import METRICS
 from cutline.stats.prevalence import reweighted
 from cutline.study.analyses.base_rate import prevalence_section
 from cutline.study.evaluation import Evaluation
-from cutline.study.lessons.scene import Crowd, Scene, counts_study
+from cutline.study.lessons.scene import Scene, counts_study
 from cutline.study.lessons.script import Values
 from cutline.study.matrix_edits import outcomes_from_rates
 
@@ -43,8 +41,8 @@ def scene(values: Values) -> Scene:
         study,
         facts,
         {
-            "untested": lambda: Crowd(_untested(people.positives)),
-            "people": lambda: Crowd(people_chart(people)),
+            "untested": lambda: _untested(people.positives),
+            "people": lambda: people_chart(people),
             "curve": curve,
         },
     )
@@ -56,5 +54,6 @@ def _ppv(found: float, cleared: float, share: float) -> float:
 
 def _untested(ill: int) -> Chart:
     chart = people_chart(Outcomes(ill, 0, 0, PEOPLE - ill))
-    groups = (mark for mark in chart.marks if isinstance(mark, Points) and np.size(mark.x))
-    return replace(chart, marks=tuple(replace(group, label=name) for group, name in zip(groups, _CLASSES, strict=True)))
+    ill_ones, _, _, others = chart.marks
+    groups = zip((ill_ones, others), _CLASSES, strict=True)
+    return replace(chart, marks=tuple(replace(group, label=name) for group, name in groups if isinstance(group, Boxes)))

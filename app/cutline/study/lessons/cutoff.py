@@ -18,7 +18,7 @@ from cutline.study.analyses.matching import dataset_part
 from cutline.study.analyses.settings import Bands, Holdout
 from cutline.study.edits import set_threshold
 from cutline.study.evaluation import Evaluation
-from cutline.study.lessons.scene import Draggable, Scene, scored_cases, share_bars, simulated_scores
+from cutline.study.lessons.scene import Draggable, Pictures, Scene, scored_cases, share_bars, simulated_scores
 from cutline.study.lessons.script import Values
 from cutline.study.study import Cutoff, Study
 
@@ -109,10 +109,10 @@ def centre(values: Values) -> Scene:
             "with 95% intervals",
         )
 
-    pictures = {
+    pictures: Pictures = {
         "published": published,
         "groups": groups,
-        "scores": lambda: _lettered(bands_section(evaluation).charts[0]),
+        "scores": lambda: _lettered(bands_section(evaluation).charts[0], bands),
         "ages": ages,
     }
     return Scene(None, facts, pictures)
@@ -165,8 +165,8 @@ def _precision(found: Sorted, group: int) -> Estimate:
     return found.rate(group)
 
 
-def _lettered(chart: Chart) -> Chart:
-    low, high = (mark for mark in chart.marks if isinstance(mark, Rule))
+def _lettered(chart: Chart, bands: Bands) -> Chart:
+    low, high = Rule(bands.low), Rule(bands.high)
     middles = (low.at / 2, (low.at + high.at) / 2, (high.at + 1) / 2)
     letters = (Text(at, 1.3, name, anchor=(0.5, 0), boxed=True) for at, name in zip(middles, "CBA", strict=True))
     x = Axis("Forecast chance of finding work", percent=True)

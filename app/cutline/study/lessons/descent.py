@@ -8,7 +8,7 @@ import numpy as np
 from cutline.charts.chart import Axis, Rule, Text
 from cutline.stats.sweep import Floats
 from cutline.study.lessons import fitting
-from cutline.study.lessons.scene import Draggable, Scene
+from cutline.study.lessons.scene import Draggable, Pictures, Scene
 from cutline.study.lessons.script import Values
 
 MOST_FEATURES = 100
@@ -68,7 +68,7 @@ def _scene(values: Values, slider: str, reach: int) -> Scene:
         errors = (np.log10(np.maximum(error, 1e-3)) * known for error in (training, test))
         return Draggable(fitting.error_chart(*axes, _SIZES, at, *errors, more=line), slider)
 
-    pictures = {
+    pictures: Pictures = {
         "fit": lambda: fitting.fit_chart(points, curves[at]),
         "first errors": lambda: chart(n),
         "errors": lambda: chart(reach),

@@ -6,7 +6,7 @@ from cutline import formats
 from cutline.charts.chart import Axis, Chart, Layer, Line, Marker, Rule, Segments, Text, series
 from cutline.stats.costs import expected_cost
 from cutline.stats.matrix import Matrix, Outcomes
-from cutline.study.lessons.scene import Draggable, Scene, counts_study, share_bars
+from cutline.study.lessons.scene import Draggable, Pictures, Scene, counts_study, share_bars
 from cutline.study.lessons.script import Values
 from cutline.study.study import Study
 
@@ -29,7 +29,7 @@ def ladders(values: Values) -> Scene:
         "when_wider": "same" if np.isclose(wider, height) else "higher" if wider > height else "lower",
     }
     means = {"Precision": precision, "Recall": recall, "Plain average": average, "F1": 2 * height}
-    pictures = {
+    pictures: Pictures = {
         "means": lambda: share_bars("Two ways to join them", means, ("series0", "series1", "muted", "ink")),
         "ladders": lambda: _ladders(precision, recall, width),
     }
@@ -69,7 +69,7 @@ def wolves(values: Values) -> Scene:
     shown = models[values["model"]]
     recalls = dict(zip(_ANIMALS, shown.counts.diagonal() / shown.actual_totals, strict=True))
     accuracies = {f"Model {name}": matrix.correct / matrix.total for name, matrix in models.items()}
-    pictures = {
+    pictures: Pictures = {
         "accuracies": lambda: share_bars("Accuracy", accuracies, ("series0", "series1")),
         "recalls": lambda: share_bars(f"Share that model {values['model']} recognises", recalls),
         "costs": chart,

@@ -43,6 +43,7 @@ def look_up(query: str) -> list[Term]:
         tests = (
             wanted.replace(" ", "") in (name.replace(" ", "") for name in names),
             any(name.startswith(wanted) for name in names),
+            mentions(names[0], wanted),
             mentions(" ".join(names), wanted),
             mentions(plain(term.meaning), wanted),
         )

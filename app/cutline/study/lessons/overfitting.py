@@ -12,7 +12,7 @@ from cutline.resampling.schemes import SCHEMES, Design, splits
 from cutline.stats.estimate import Estimate
 from cutline.stats.sweep import Floats
 from cutline.study.lessons import fitting, simulation
-from cutline.study.lessons.scene import Draggable, Scene, share_bars
+from cutline.study.lessons.scene import Draggable, Pictures, Scene, share_bars
 from cutline.study.lessons.script import Values
 from cutline.study.validation.picture import scheme_picture
 
@@ -39,7 +39,7 @@ def polynomial(values: Values) -> Scene:
         across = Axis("Flexibility (degree of the polynomial)", (1, POINTS - 1))
         return Draggable(fitting.error_chart(across, Axis("", (0, 3)), _DEGREES, at, *errors), "degree")
 
-    pictures = {
+    pictures: Pictures = {
         "fit": lambda: fitting.fit_chart(fitting.sample(POINTS, SEED), curves[at]),
         "training errors": lambda: chart(training),
         "errors": lambda: chart(training, test),
@@ -88,7 +88,10 @@ def bias(values: Values) -> Scene:
         axis = Axis("Accuracy", (0.3, 1), percent=True)
         return forest("What each scheme reports", axis, rows, means[simulation.TRUTH], "the mean, and 9 studies in 10")
 
-    pictures = {"truth": lambda: chart([simulation.TRUTH, simulation.TRAINING]), "estimates": lambda: chart([*found])}
+    pictures: Pictures = {
+        "truth": lambda: chart([simulation.TRUTH, simulation.TRAINING]),
+        "estimates": lambda: chart([*found]),
+    }
     return Scene(None, facts, pictures)
 
 
@@ -117,7 +120,9 @@ def leaks(values: Values) -> Scene:
 def _polynomials() -> tuple[Floats, Floats, Floats]:
     points = fitting.sample(POINTS, SEED)
     fits = [legendre.legfit(*points, int(degree)) for degree in _DEGREES]
-    fitted, curves = (np.array([legendre.legval(x, fit) for fit in fits]) for x in (points.x, fitting.ALONG))
+    fitted, curves = (
+        np.array([legendre.legval(x, fit) for fit in fits], np.float64) for x in (points.x, fitting.ALONG)
+    )
     return curves, *fitting.errors(points, fitted, curves)
 
 

@@ -10,7 +10,7 @@ from cutline.charts.chart import Axis, Boxes, Chart, Layer, Line, Marker, Points
 from cutline.charts.curves import AXES, TITLES, chance_line
 from cutline.study.edits import set_threshold
 from cutline.study.evaluation import Evaluation
-from cutline.study.lessons.scene import Draggable, Scene, scored_cases, simulated_scores
+from cutline.study.lessons.scene import Draggable, Pictures, Scene, scored_cases, simulated_scores
 from cutline.study.lessons.script import Values
 from cutline.study.study import Study
 
@@ -49,7 +49,7 @@ def twenty(values: Values) -> Scene:
         )
         return Chart(TITLES["roc"], *AXES["roc"], () if under else _GUESSING, marks, grid=not under)
 
-    pictures = {
+    pictures: Pictures = {
         "ranking": lambda: Draggable(_ranking(ill, scores, flagged), "flagged"),
         "curve": curve,
         "pairs": lambda: replace(curve(*_pair_tiles(in_order)), subtitle="one tile for each pair"),

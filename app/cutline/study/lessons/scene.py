@@ -36,21 +36,16 @@ class Draggable(NamedTuple):
     control: str
 
 
-class Crowd(NamedTuple):
-    """A chart of points in rows and columns, which grow to fill the room that they get."""
-
-    chart: Chart
-
-
-Plotted = Chart | Draggable | Crowd
+Plotted = Chart | Draggable
 Picture = Plotted | Grid | tuple[Tile, ...]
+Pictures = Mapping[str, Callable[[], Picture]]  # each is made only when it is on show
 
 
 @dataclass(frozen=True)
 class Scene:
     study: Study | None = None  # its counts and metrics are facts too
     facts: Mapping[str, Any] = field(default_factory=dict)
-    pictures: Mapping[str, Callable[[], Picture]] = field(default_factory=dict)  # made only when on show
+    pictures: Pictures = field(default_factory=dict)
 
 
 def share_bars(title: str, shares: Mapping[str, float | None], colours: Sequence[Colour] = ("accent",)) -> Chart:

@@ -20,8 +20,15 @@ DESIGNS = {
 }
 PATIENTS, VISITS = 30, 6
 ROWS = PATIENTS * VISITS
-_FEATURES, _APART = 10, 1.6
-_LEAKY_STUDIES, _NEW_ROWS = 30, 36
+_FEATURES = 10
+_CENTRE = np.full(_FEATURES, 0.8 / np.sqrt(_FEATURES))  # of one class; the other's is opposite
+_LEAKY_STUDIES, _NEW_ROWS = 60, 60
+
+
+def studies(cases: int) -> tuple[Floats, Floats]:
+    """Studies x cases x measurements, and each case's class as 1 or -1."""
+    sign = np.where(np.arange(cases) % 2, 1.0, -1.0)
+    return np.random.default_rng(1).normal(size=(STUDIES, cases, _FEATURES)) + sign[:, None] * _CENTRE, sign
 
 
 @cache
@@ -29,9 +36,7 @@ def estimates(cases: int) -> dict[str, Floats]:
     """The accuracy of a nearest-mean classifier in each study: the real one, and as each scheme estimates it."""
     from scipy.special import ndtr
 
-    sign = np.where(np.arange(cases) % 2, 1.0, -1.0)
-    centre = np.full(_FEATURES, _APART / 2 / np.sqrt(_FEATURES))
-    data = np.random.default_rng(1).normal(size=(STUDIES, cases, _FEATURES)) + sign[:, None] * centre
+    data, sign = studies(cases)
 
     def fitted(uses: Floats) -> tuple[Floats, Floats]:
         """`uses` is splits x cases: how often each case trains. Gives studies x splits directions and offsets."""
@@ -45,8 +50,8 @@ def estimates(cases: int) -> dict[str, Floats]:
 
     everyone = np.ones((1, cases))
     direction, offset = (part[:, 0] for part in fitted(everyone))
-    truth = sum(ndtr((direction @ centre - side * offset) / np.linalg.norm(direction, axis=1)) for side in (1, -1)) / 2
-    found = {TRUTH: truth, TRAINING: accuracy(everyone, everyone)}
+    truth = sum(ndtr((direction @ _CENTRE - side * offset) / np.linalg.norm(direction, axis=1)) for side in (1, -1)) / 2
+    found = {TRUTH: np.asarray(truth), TRAINING: accuracy(everyone, everyone)}
     return found | {
         name: accuracy(*_uses(design, Layout((sign > 0).astype(np.intp)))) for name, design in DESIGNS.items()
     }
@@ -75,7 +80,10 @@ def leak(kind: str, likeness: float) -> tuple[float, float, float]:
 
 def layout_for(scheme: str, rows: int) -> Layout:
     place = np.arange(rows)
-    group, time = place // VISITS if scheme == "group" else None, place * 1.0 if scheme == "forward" else None
+    group, time = (
+        place // VISITS if scheme == "group" else None,
+        place.astype(np.float64) if scheme == "forward" else None,
+    )
     return Layout(np.zeros(rows, np.intp), group, time)
 
 

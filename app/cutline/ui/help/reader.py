@@ -97,8 +97,10 @@ class Reader(QTextBrowser):
                 rules = table.format()
                 rules.setBorderCollapse(True)
                 rules.setBorderBrush(look.colour("faint"))
+                rules.setBorderStyle(rules.BorderStyle.BorderStyle_Solid)
+                rules.setTopMargin(line * 0.5)
                 rules.setCellPadding(line / 4)
-                rules.setBottomMargin(line * 0.6)
+                rules.setBottomMargin(line * 0.2)
                 table.setFormat(rules)
         for cursor, style in self._runs():
             if style.fontFixedPitch():

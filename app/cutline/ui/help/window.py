@@ -71,7 +71,7 @@ class HelpWindow(QDialog):
         self.addActions([*commands.text_sizes, commands.present, commands.glossary])
         self.search.textChanged.connect(self._search)
         self.search.returnPressed.connect(self.reader.setFocus)
-        self.list.currentRowChanged.connect(lambda at: at < 0 or self._show(self._listed[at]))
+        self.list.currentRowChanged.connect(lambda at: self._show(self._listed[at]))
         self.reader.anchorClicked.connect(self.follow)
         theme().changed.connect(self._restyle)
         line = self.fontMetrics().height()

@@ -50,13 +50,12 @@ class _LessonStore(Store):
 
 class _FewMetrics(MetricsPanel):
     keys: tuple[str, ...] = ()
-    with_summary = False
 
     def compute(self, evaluation: Evaluation) -> tuple[Evaluation, list[MetricRow], str]:
         _, rows, words = super().compute(evaluation)
         if not self._shows_all:
             rows = [_metric_row(evaluation, key) for key in self.keys]
-        self._summary.setVisible(self.with_summary)
+        self._summary.hide()  # it would give the answers away
         return evaluation, rows, words
 
 
@@ -86,7 +85,7 @@ class Stage(QFrame):
         pictures = [walk.scene.pictures[name]() for name in shows if name in walk.scene.pictures]
         charts = [picture for picture in pictures if isinstance(picture, Plotted)]
         grid = next((picture for picture in pictures if isinstance(picture, Grid)), None)
-        tiles = next((picture for picture in pictures if type(picture) is tuple), None)
+        tiles = next((picture for picture in pictures if not isinstance(picture, Plotted | Grid)), None)
         if "curves" in shows and self.curves is None:
             self.curves = CurvesPanel(self.store)
             self._pictures.addWidget(self.curves, 1)
@@ -102,7 +101,7 @@ class Stage(QFrame):
         }
         # A panel follows the store only while visible: none may meet a study that was meant for another.
         self._set_visible(visible, False)
-        self.metrics.keys, self.metrics.with_summary = walk.step.metrics, "summary" in shows
+        self.metrics.keys = walk.step.metrics
         if walk.evaluation is not None:
             self.store.show(walk.evaluation)
         self._set_visible(visible, True)

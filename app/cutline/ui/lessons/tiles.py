@@ -73,7 +73,8 @@ class _TileButton(QAbstractButton):
             painter.drawRoundedRect(box, 8, 8)
             painter.setPen(QPen(look.colour(role), 2.5 * look.line_scale))
             painter.setBrush(look.colour(role if tile.is_picked else "paper"))
-            painter.drawRoundedRect(shape, *[3 if tile.is_square else side / 2] * 2)
+            radius = 3 if tile.is_square else side / 2
+            painter.drawRoundedRect(shape, radius, radius)
             words = QRectF(box.left(), shape.bottom() + line / 4, box.width(), line)
             for area, text, colour, font in (
                 (shape, tile.actual, "paper" if tile.is_picked else "ink", theme().font(1.4, bold=True)),

@@ -1,0 +1,106 @@
+"""Every screen works from the keyboard, and a screen reader has a name for all that takes the focus."""
+
+from collections import Counter
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAccessible, QKeySequence
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractItemView,
+    QAbstractSpinBox,
+    QApplication,
+    QComboBox,
+    QLineEdit,
+    QMenu,
+    QPushButton,
+    QRadioButton,
+    QSlider,
+    QTabBar,
+    QToolBar,
+    QWidget,
+)
+
+from cutline.ui.widgets.chart_view import ChartView
+from tests.driving import settle
+from tests.ui.screens import TOURS
+
+CONTROLS = (QAbstractButton, QAbstractItemView, QAbstractSpinBox, QComboBox, QLineEdit, QSlider, QTabBar, ChartView)
+
+
+def described(widget):
+    words = widget.accessibleName() or widget.objectName() or getattr(widget, "text", str)()
+    return f"{type(widget).__name__} {words!r} in {type(widget.parent()).__name__}"
+
+
+def controls(window):
+    """The parts of a control, and the tool bar, whose actions are in the menus, do not count."""
+
+    def is_part(widget):
+        while (widget := widget.parentWidget()) is not window:
+            if isinstance(widget, (*CONTROLS, QToolBar)):
+                return True
+        return False
+
+    return [
+        widget
+        for widget in window.findChildren(QWidget)
+        if widget.isVisible() and widget.isEnabled() and widget.window() is window
+        if isinstance(widget, CONTROLS) and not is_part(widget)
+    ]
+
+
+def tab_stops(window):
+    """Where Tab leads, once round. A table may keep it for a few presses."""
+    window.activateWindow()
+    settle()
+    stops = []
+    for _ in range(300):
+        QTest.keyClick(QApplication.focusWidget() or window, Qt.Key.Key_Tab)
+        focus = QApplication.focusWidget()
+        if not stops or focus is not stops[-1]:
+            if stops.count(focus) == 2:
+                break
+            stops.append(focus)
+    return list(dict.fromkeys(filter(None, stops)))
+
+
+def faults(window):
+    stops, every = tab_stops(window), controls(window)
+    for widget in {*stops, *every}:
+        if not QAccessible.queryAccessibleInterface(widget).text(QAccessible.Text.Name).strip():
+            yield f"no name: {described(widget)}"
+    for widget in every:
+        by_arrows = isinstance(widget, QRadioButton) and any(stop.parent() is widget.parent() for stop in stops)
+        if widget not in stops and not by_arrows:
+            yield f"Tab does not reach {described(widget)}"
+
+
+@pytest.mark.parametrize("tour", TOURS)
+def test_tab_reaches_every_control_and_each_has_a_name(window, tour):
+    found = {}
+    for name, shown in tour(window):
+        for fault in faults(shown):
+            found.setdefault(fault, name)
+    assert found == {}
+
+
+def test_the_check_itself_notices_both_faults(window):
+    for field, policy in ((QLineEdit(window), "StrongFocus"), (QPushButton("Lost", window), "NoFocus")):
+        field.setFocusPolicy(Qt.FocusPolicy[policy])
+        field.show()
+    assert [fault.partition(" in ")[0] for fault in faults(window)] == [
+        "no name: QLineEdit ''",
+        "Tab does not reach QPushButton 'Lost'",
+    ]
+
+
+def test_the_menus_hold_every_command_and_no_key_is_used_twice(window):
+    bar = window.menuBar()
+    menus = [bar, *bar.findChildren(QMenu)]
+    commands = {action for menu in menus for action in menu.actions()}
+    assert {action for action in window.findChild(QToolBar).actions() if action.text()} <= commands
+    groups = [[QKeySequence.mnemonic(action.text()) for action in menu.actions()] for menu in menus]
+    for keys in (*groups, [key for action in commands for key in action.shortcuts()]):
+        assert [key for key, uses in Counter(key.toString() for key in keys).items() if key and uses > 1] == []

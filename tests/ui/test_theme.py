@@ -1,0 +1,49 @@
+import pytest
+from PySide6.QtWidgets import QApplication
+
+from cutline.ui.settings import settings
+from cutline.ui.theme import Theme, theme
+from tests.driving import find, trigger
+
+
+@pytest.fixture(autouse=True)
+def normal_size_afterwards(window):
+    yield
+    theme().set_zoom(1.0)
+    theme().set_presenting(False)
+
+
+def text_size(window):
+    return find(window, "metrics").font().pointSizeF()
+
+
+def test_text_zoom_steps_stops_and_resets(window):
+    trigger(window, "typeMatrix")
+    normal = text_size(window)
+    trigger(window, "zoomIn")
+    assert text_size(window) == pytest.approx(1.1 * normal)
+    for _ in range(4):
+        trigger(window, "zoomOut")
+    assert text_size(window) == pytest.approx(0.8 * normal)
+    trigger(window, "zoomReset")
+    assert text_size(window) == normal
+
+
+@pytest.mark.parametrize(("stored", "zoom"), [(None, 1.25), ("huge", 1.0), ("-3", 1.0)])
+def test_the_next_launch_remembers_the_zoom(window, monkeypatch, stored, zoom):
+    theme().set_zoom(1.25)
+    if stored:
+        settings().setValue("zoom", stored)
+    with monkeypatch.context() as patched:
+        patched.setattr(Theme, "apply", lambda self: None)
+        patched.setattr(QApplication, "setStyle", lambda name: None)
+        assert Theme().zoom == zoom
+
+
+def test_presentation_mode_has_large_text_and_thick_lines(window):
+    trigger(window, "typeMatrix")
+    normal = text_size(window)
+    trigger(window, "presentation")
+    assert text_size(window) > 1.3 * normal and find(window, "rocPlot").drawn.look.line_scale > 1.5
+    trigger(window, "presentation")
+    assert text_size(window) == normal and find(window, "rocPlot").drawn.look.line_scale == 1
