@@ -83,6 +83,12 @@ def test_a_test_file_that_does_not_match(file, tmp_path, change, words):
     assert status == 2 and words in message and "other.csv" in message
 
 
+def test_a_test_file_may_lack_a_class(file, tmp_path):
+    test = loans(seed=2).query("truth == 'no'")
+    model = first(file, *ROLES, "--threshold", "0.3", "--test", saved(test, tmp_path / "healthy.csv"))
+    assert model["counts"] == counts_at(test, 0.3) and model["metrics"]["sensitivity"]["value"] is None
+
+
 def test_costs_beside_flagging_everyone_and_no_one(file):
     model = first(file, *ROLES, "--rule", "cost", "--cost-fn", "5", "--cost-fp", "1", "--cost-tp=-2")
     positive = LOANS.truth == "yes"
@@ -206,6 +212,7 @@ def test_further_analyses_on_request(file):
         ("--bands 0.7,0.2", "above the high one"),
         ("--bands 0.7", "LOW,HIGH"),
         ("--prevalence 1.5", "between 0 and 1"),
+        ("--prevalence 1e-200", "one in a billion"),
         ("--rule youden --threshold 0.5", "one of them"),
         ("--threshold 0.5 --threshold 0.6", "2 thresholds for 1 model"),
         ("--rule cost --cost-fn 0 --cost-fp 0", "nothing to trade off"),

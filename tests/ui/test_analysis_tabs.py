@@ -2,9 +2,10 @@ import pandas as pd
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QDialogButtonBox, QFileDialog, QLabel, QMenu, QTableWidgetItem
+from PySide6.QtWidgets import QDialogButtonBox, QFileDialog, QLabel, QLineEdit, QMenu, QTableWidgetItem, QToolButton
 
 from cutline.assets import resource
+from cutline.charts.chart import Band
 from cutline.study.analyses import probabilities
 from cutline.study.study import Study
 from cutline.ui.panels.compare_models import MatrixDialog
@@ -119,6 +120,21 @@ def test_a_typed_matrix_joins_the_comparison(window, tabs):
     dialog.findChild(QDialogButtonBox).accepted.emit()
     settle()
     assert "“<b>paper” has the highest accuracy (85.0%)" in words(tabs)
+
+
+def test_bands_the_partial_auc_and_each_models_cutoff(window, tabs):
+    panel = show(tabs, "Compare")
+    find(window, "rocBands").click()
+    pick(find(window, "partialFocus"), "where sensitivity is at least")
+    enter(find(window, "partialFloor"), "80")
+    assert "sensitivity from 80% to 100%" in words(tabs)
+    assert sum(isinstance(layer, Band) for layer in panel.findChild(SectionView).section.charts[0].layers) == 3
+    choose_from(find(window, "addModel"), "Keep the counts")
+    show(tabs, "Compare", "Models")
+    enter(next(field for field in panel.findChildren(QLineEdit) if field.accessibleName().endswith("score_b")), "0.25")
+    assert [cutoff.threshold for cutoff in window.store.study.cutoffs] == [None, 0.25]
+    [button for button in panel.findChildren(QToolButton) if button.text() == "Remove"][-1].click()
+    assert window.store.study.compared == ()
 
 
 def test_groups_follow_the_threshold(window, tabs):

@@ -6,7 +6,7 @@ from typing import Any
 from cutline.report import analyses_json
 from cutline.report.json_values import estimate_json
 from cutline.stats.metrics import per_class_metrics
-from cutline.study.analyses.comparing import contenders
+from cutline.study.analyses.comparing import Contender, contenders
 from cutline.study.evaluation import Evaluation
 from cutline.study.summary import notes, summary
 
@@ -20,11 +20,18 @@ def evaluation_json(evaluation: Evaluation, shown: Iterable[str] = ()) -> dict[s
         "left_out": 0 if predictions is None else predictions.left_out_count,
         "classes": list(evaluation.matrix.classes),
         "positive": evaluation.positive if evaluation.is_binary else evaluation.study.positive,
-        "notes": list(dict.fromkeys(note for model in models for note in notes(model.evaluation))),
+        "notes": _notes(models),
         "models": [_model(model.name, model.evaluation) for model in models],
         "comparisons": analyses_json.comparisons_json(evaluation, models),
         **({"analyses": further} if further else {}),
     }
+
+
+def _notes(models: list[Contender]) -> list[str]:
+    """One that holds for only some of the models names each of them."""
+    said = [(model.name, notes(model.evaluation)) for model in models]
+    shared = set.intersection(*(set(own) for _, own in said))
+    return list(dict.fromkeys(note if note in shared else f"{name}: {note}" for name, own in said for note in own))
 
 
 def _model(name: str, evaluation: Evaluation) -> dict[str, Any]:

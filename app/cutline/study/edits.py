@@ -33,6 +33,8 @@ def set_positive(study: Study, name: str) -> Study:
 def set_prevalence(study: Study, share: float | None) -> Study:
     if share is not None and not 0 < share < 1:
         raise Problem("A prevalence must lie between 0 and 1.", "For one case in a hundred, give 0.01 or 1%.")
+    if share is not None and min(share, 1 - share) < 0.999e-9:
+        raise Problem("A prevalence cannot be closer to 0 or 1 than one in a billion.")
     if share is not None and len(study.typed.classes if study.typed else study.order) != 2:
         raise Problem("Another prevalence can be tried only with two classes.")
     return replace(study, prevalence=share)

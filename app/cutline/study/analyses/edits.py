@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import cycle
 from pathlib import Path
@@ -9,7 +10,7 @@ from typing import TypeVar
 
 from cutline import formats
 from cutline.formats import quoted
-from cutline.intake.classes import classes_of, coded_positive, find_class, tidy
+from cutline.intake.classes import classes_of, coded_positive, find_class
 from cutline.intake.dataset import Choices, Dataset, ReadMatrix
 from cutline.intake.vocabulary import plain
 from cutline.problems import Problem
@@ -129,8 +130,7 @@ def set_partial(study: Study, focus: str | None, floor: float = 0.9) -> Study:
 
 
 def read_test_file(study: Study, path: Path, progress: Progress = unwatched) -> Dataset:
-    from cutline.intake.opening import open_files
-
+    """With the open file's roles. It may lack a class, even the positive one."""
     validation = dataset_of(Evaluation(without_holdout(study)))
     if any(
         path.exists() and own.exists() and path.samefile(own)
@@ -138,8 +138,9 @@ def read_test_file(study: Study, path: Path, progress: Progress = unwatched) -> 
         if own
     ):
         raise Problem(f"{quoted(path.name)} is the file that the cut-off is chosen on.", "Test it on other cases.")
+    choices = matching.same_roles(validation)
     try:
-        test = open_files([path], matching.same_roles(validation), progress=progress)
+        test = _first_reading(path, [choices, replace(choices, positive=None, higher_means=None)], progress)
     except Problem as problem:
         what = f"{quoted(path.name)} cannot be the test file for {quoted(validation.name)}. {problem.what}"
         raise Problem(what, problem.advice) from None
@@ -198,18 +199,21 @@ def guess_split(names: tuple[str, ...]) -> tuple[str, str] | None:
 
 def read_compared(study: Study, path: Path, progress: Progress = unwatched) -> Dataset | ReadMatrix:
     """With the open file's roles if it has those columns, else with its own."""
-    from cutline.intake.opening import open_files
-
     own = Choices(renames=study.data.choices.renames if study.data else ())
     tries = [replace(own, positive=study.positive), own]
     if study.data is not None:
         tries.insert(0, matching.same_roles(study.data))
+    return _first_reading(path, tries, progress)
+
+
+def _first_reading(path: Path, tries: list[Choices], progress: Progress) -> Dataset | ReadMatrix:
+    """With the first of these choices that suits the file."""
+    from cutline.intake.opening import open_files
+
     for choices in tries[:-1]:
-        try:
+        with suppress(Problem):
             return open_files([path], choices, progress=progress)
-        except Problem:
-            continue
-    return open_files([path], own, progress=progress)
+    return open_files([path], tries[-1], progress=progress)
 
 
 def add_compared(study: Study, content: Dataset | ReadMatrix | Matrix, name: str = "") -> Study:
@@ -230,7 +234,7 @@ def add_compared(study: Study, content: Dataset | ReadMatrix | Matrix, name: str
             name, content = name or content.source.name, content.matrix
         if not content.total:
             raise Problem("The matrix has no cases.", "Type its counts first.")
-        name = tidy(name) or f"Matrix {len(study.compared) + 2}"
+        name = " ".join(name.split()) or f"Matrix {len(study.compared) + 2}"
         added = Compared(name, matching.matrix_with_classes(content, evaluation.matrix.classes, name))
     return replace(study, compared=(*study.compared, added))
 

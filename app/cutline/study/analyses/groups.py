@@ -21,6 +21,7 @@ from cutline.stats import differences
 from cutline.stats.differences import Share
 from cutline.stats.estimate import Estimate
 from cutline.stats.intervals import normal, proportion
+from cutline.stats.memo import spend
 from cutline.stats.metric import Style, interval_text, value_text
 from cutline.stats.metrics import METRICS
 from cutline.study.analyses import bands
@@ -33,6 +34,7 @@ from cutline.study.study import Cutoff, Study
 
 MOST_GROUPS = 24
 FEWEST_CASES = 20  # behind a figure, for it to be judged
+_MOST_CLASSES = 20
 _FOR_TWO = ("sensitivity", "specificity", "accuracy", "ppv", "npv", "detection_prevalence", "prevalence", "roc_auc")
 _FOR_SEVERAL = ("accuracy", "sensitivity", "ppv", "roc_auc")
 _NAMES = {"detection_prevalence": "Share flagged", "npv": "NPV"}
@@ -79,6 +81,7 @@ def groups_of(evaluation: Evaluation) -> list[Group]:
     for name, rows, truth, part in evaluation.memo.get("groups", column, parts, 2 * len(whole), keep=1):
         data = replace(dataset, predictions=replace(whole, truth=truth, models=(part,), rows=rows))
         groups.append(Group(name, Evaluation(replace(base, data=data))))
+    spend(len(groups) * len(whole.classes) ** 2 // 4)
     return groups
 
 
@@ -177,6 +180,8 @@ def table_section(evaluation: Evaluation) -> Section:
 
 
 def matrices_section(evaluation: Evaluation) -> Section:
+    if len(evaluation.matrix.classes) > _MOST_CLASSES:
+        raise Problem(f"A matrix for each group is shown for up to {_MOST_CLASSES} classes.")
     cautions, groups = real_cases_only(evaluation), groups_of(on_file(evaluation))
     grids = tuple(
         replace(matrix_grid(group), title=name if _is_large(group) else f"{name} ({_FEW})") for name, group in groups

@@ -41,11 +41,11 @@ def model_part(model: Model, cases: Indices) -> Model:
     )
 
 
-def dataset_part(dataset: Dataset, cases: Indices, *notes: str) -> Dataset:
+def dataset_part(dataset: Dataset, cases: Indices, notes: tuple[str, ...] | None = None) -> Dataset:
     whole = dataset.predictions
     models = tuple(model_part(model, cases) for model in whole.models)
     rows = cases if whole.rows is None else whole.rows[cases]
-    part = replace(whole, truth=whole.truth[cases], models=models, rows=rows, notes=(*whole.notes, *notes))
+    part = replace(whole, truth=whole.truth[cases], models=models, rows=rows, notes=notes or whole.notes)
     return replace(dataset, predictions=part)
 
 
@@ -60,11 +60,13 @@ def split(whole: Dataset, column: str, values: tuple[str, str]) -> tuple[Holdout
     for value, cases in zip((validation, test), parts, strict=True):
         if not len(cases):
             raise Problem(f"No case has {quoted(value)} in {quoted(source.name)}.", "Choose another value.")
-    notes = [f"These are the test cases, where {quoted(source.name)} is {quoted(test)}."]
+    # What was said of the column, such as a warning that it mixes training and test rows, no longer holds.
+    notes = [note for note in whole.predictions.notes if quoted(source.name) not in note]
+    notes += [f"These are the test cases, where {quoted(source.name)} is {quoted(test)}."]
     if unused := len(codes) - sum(map(len, parts)):
         notes.append(f"{formats.counted(unused, 'case is', 'cases are')} in neither part, and not used.")
     holdout = Holdout(dataset_part(whole, parts[0]), whole, source.name, (validation, test))
-    return holdout, dataset_part(whole, parts[1], *notes)
+    return holdout, dataset_part(whole, parts[1], tuple(notes))
 
 
 def same_roles(like: Dataset) -> Choices:

@@ -181,8 +181,8 @@ def _some_cuts(evaluation: Evaluation, most: int) -> Cuts:
     sweep = sweep_of(evaluation)
     cuts = np.array(sweep.thinned_cuts(most))
     if cuts.shape[1] > most:
-        flagged = cuts.sum(axis=0)
-        cuts = cuts[:, flagged.searchsorted(np.linspace(0, len(sweep), most - 1).round())]
+        along = (cuts / cuts[:, -1:]).sum(axis=0)  # so that a rare class gets its share of the rows
+        cuts = cuts[:, along.searchsorted(np.linspace(0, 2, most - 1))]
     now = sweep.cuts_at(np.array([] if evaluation.line is None else [evaluation.line]))
     return Cuts(*np.unique(np.hstack([cuts, now]), axis=1))
 

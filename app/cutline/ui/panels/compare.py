@@ -55,9 +55,7 @@ class CurveControls(Controls):
     def __init__(self, store: Store) -> None:
         super().__init__(store)
         self._bands = named(QCheckBox("Confidence bands"), "rocBands", "Confidence bands")
-        self._bands.clicked.connect(
-            partial(store.edit, "Show or hide the bands", lambda study, on: replace(study, roc_bands=on))
-        )
+        self._bands.clicked.connect(self._show_bands)
         self._focus = named(Choice("", self._pick, 10, 30), "partialFocus", "Partial AUC")
         self._focus.setToolTip(tip("The area under only the part of the ROC curve that matters to you."))
         self._floor = named(Field("", self._enter, 6), "partialFloor", "Where the partial AUC starts")
@@ -72,6 +70,9 @@ class CurveControls(Controls):
         self._floor.setVisible(study.partial is not None)
         if study.partial is not None:
             self._floor.show_value(share_text(study.partial.floor))
+
+    def _show_bands(self, shown: bool) -> None:
+        self.store.edit("Show or hide the bands", lambda study: replace(study, roc_bands=shown))
 
     def _pick(self, focus: str | None) -> None:
         part = self.store.study and self.store.study.partial
