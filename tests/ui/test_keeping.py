@@ -159,6 +159,24 @@ def test_saving_names_the_project_and_says_that_it_holds_the_data(window, source
     assert shown_counts(window) == [[2, 0], [0, 2]] and not window.commands.reload.isEnabled()
 
 
+def test_reload_reads_the_source_beside_a_project(window, source, tmp_path):
+    open_file(window, source)
+    window.keeper.save_to(tmp_path / "work.cutline")
+    settle()
+    source.write_text(source.read_text() + "0,0.2\n")
+    open_file(window, tmp_path / "work.cutline")
+    assert shown_counts(window) == [[1, 1], [0, 2]]
+    trigger(window, "reload")
+    assert shown_counts(window) == [[1, 1], [0, 3]] and window.isWindowModified()
+
+
+def test_a_reload_does_not_land_in_another_study(window, source):
+    open_file(window, source)
+    window.opener.reload()
+    trigger(window, "typeMatrix")
+    assert shown_counts(window) == [[0, 0], [0, 0]]
+
+
 def test_a_project_that_changed_elsewhere_is_not_overwritten(window, tmp_path):
     path = tmp_path / "shared.cutline"
     save_project(samples.typed(), path)

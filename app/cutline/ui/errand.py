@@ -5,11 +5,11 @@ from typing import Any
 
 from PySide6.QtCore import QObject, QTimer
 
-from cutline.problems import Problem
 from cutline.progress import Progress
 from cutline.ui.jobs import Job
 from cutline.ui.widgets.banner import Banner
 
+Receiver = Callable[[Any], None]
 _QUIET_MS = 150  # anything quicker shows no progress bar
 
 
@@ -26,14 +26,8 @@ class Errand(QObject):
     def is_running(self) -> bool:
         return self._job is not None
 
-    def start(
-        self,
-        doing: str,
-        work: Callable[[Progress], object],
-        on_done: Callable[[Any], None],
-        on_problem: Callable[[Problem], None],
-    ) -> None:
-        def then(handle: Callable[[Any], None]) -> Callable[[Any], None]:
+    def start(self, doing: str, work: Callable[[Progress], object], on_done: Receiver, on_problem: Receiver) -> None:
+        def then(handle: Receiver) -> Receiver:
             def finish(result: object) -> None:
                 self.cancel()
                 handle(result)

@@ -34,6 +34,8 @@ class Opener(QObject):
         super().__init__(window)
         self._window, self._store = window, window.store
         self._errand = Errand(window.banner)
+        self._is_reloading = False
+        self._store.opened.connect(self._give_way)
 
     def ask(self) -> None:
         patterns = " ".join(f"*{suffix}" for suffix in (SUFFIX, *FILE_SUFFIXES))
@@ -84,7 +86,7 @@ class Opener(QObject):
         self._start("Reading the pasted text", read, done)
 
     def reload(self) -> None:
-        data = self._store.study and self._store.study.data
+        data = self._store.study.data if self._store.study else None
 
         def read(progress: Progress) -> Dataset:
             from cutline.intake.opening import reload
@@ -94,6 +96,7 @@ class Opener(QObject):
 
         if data is not None:
             self._start(f"Reading {formats.quoted(data.name)} again", read, partial(self._reread, "Reload"))
+            self._is_reloading = True
 
     def show_details(self) -> None:
         if self._store.study and self._store.study.data:
@@ -102,7 +105,13 @@ class Opener(QObject):
     def cancel(self) -> None:
         self._errand.cancel()
 
+    def _give_way(self) -> None:
+        """Something else was opened meanwhile, and a reload must not land in that."""
+        if self._is_reloading and self._errand.is_running:
+            self.cancel()
+
     def _start(self, doing: str, work: Callable[[Progress], object], on_done: Callable[[Any], None]) -> None:
+        self._is_reloading = False
         self._errand.start(doing, work, on_done, self._failed)
 
     def _show(self, study: Study) -> None:

@@ -14,7 +14,7 @@ def run(capsys, *words):
 
 def test_a_saved_project_gives_the_same_answer_without_its_source(tmp_path, capsys):
     source, project = samples.write_cases(tmp_path / "cases.csv"), tmp_path / "work.cutline"
-    options = ["--truth", "truth", "--score", "first", "--where", "part=test", "--threshold", "0.4", "--prevalence", "0.1"]
+    options = ("--truth=truth", "--score=first", "--where=part=test", "--threshold=0.4", "--prevalence=0.1")
     answer = run(capsys, "evaluate", source, *options, "--save", project)
     source.unlink()
     assert run(capsys, "evaluate", project) == answer
@@ -29,7 +29,7 @@ def test_matrix_and_cv_save(source, tmp_path, capsys):
     matrix, project = tmp_path / "matrix.txt", tmp_path / "work.cutline"
     matrix.write_text("468 260\n298 544")
     assert run(capsys, "matrix", matrix, "--save", project) == run(capsys, "evaluate", project)
-    run(capsys, "cv", source, *["--target", "truth", "--model", "logistic", "--folds", "3", "--test-share", "0", "--save"], project)
+    run(capsys, "cv", source, "--target=truth", "--model=logistic", "--folds=3", "--test-share=0", "--save", project)
     assert run(capsys, "evaluate", project)["rows"] == 120
 
 

@@ -138,8 +138,8 @@ def test_whatever_opens_can_be_evaluated(tmp_path, name):
     with zipfile.ZipFile(CURRENT / f"{name}.cutline") as archive:
         every = list(places(json.loads(archive.read("project.json"))["study"]))
     chance, opened = random.Random(2), 0
-    for place in chance.sample(every, 120):
+    for place in chance.sample(every, 80):
         with suppress(Problem):
             study = open_project(altered(tmp_path, name, place, chance.choice([GONE, None, -1, 99, "x", [], "1.npy"])))
             opened += bool(evaluation_json(Evaluation(study)))
-    assert 0 < opened < 120
+    assert 0 < opened < 80

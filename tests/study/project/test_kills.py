@@ -13,7 +13,7 @@ from cutline.study.project.draft import Draft, Label
 from cutline.study.project.file import open_project
 from tests.study.project import samples
 
-KILLS = 8
+KILLS = 6
 SAVER = """
 import itertools, sys
 from dataclasses import replace

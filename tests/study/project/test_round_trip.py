@@ -16,7 +16,6 @@ from cutline.intake.opening import open_files, open_text
 from cutline.intake.table import Column
 from cutline.problems import Problem
 from cutline.progress import Cancelled
-from cutline.report.as_json import evaluation_json
 from cutline.stats.matrix import Matrix, Outcomes
 from cutline.stats.rules import RULES, Rule
 from cutline.study import edits, matrix_edits, roles
@@ -100,8 +99,13 @@ def test_any_sequence_of_edits_survives(starts, tmp_path_factory, data):
             study = edited(study, data.draw)
         again = reopened(study, folder)
         assert plain(again) == plain(study)
-    with suppress(Problem):  # a rule may be out of reach for a model that is not on show
-        assert evaluation_json(Evaluation(again)) == evaluation_json(Evaluation(study))
+    assert Evaluation(again).matrix == Evaluation(study).matrix
+
+
+def test_a_rule_that_a_hidden_model_cannot_follow_does_not_lock_the_project(source, tmp_path):
+    study = edits.show_model(edits.set_rule(samples.scored(source), Rule("cost"), "yes"), 1)
+    study = analyses.set_costs(study, [("yes", "no", 0), ("no", "yes", 0)])
+    assert plain(reopened(study, tmp_path)) == plain(study)
 
 
 def test_a_cross_validation_survives(source, tmp_path):
@@ -130,6 +134,13 @@ def test_many_texts_and_strided_arrays(tmp_path):
     levels = again.data.table.column("names").levels
     assert (levels[2], levels[-1], levels[1:3], list(levels)) == (names[2], names[-1], names[1:3], names)
     assert plain(reopened(again, tmp_path)) == plain(study)
+
+
+def test_long_pasted_text_stays_out_of_the_document(tmp_path):
+    study = Study.of(open_text("actual,predicted\n" + "阳性,阴性\n阴性,阴性\n" * 20_000))
+    assert plain(reopened(study, tmp_path)) == plain(study)
+    with zipfile.ZipFile(tmp_path / "work.cutline") as archive:
+        assert archive.getinfo("project.json").file_size < 10_000
 
 
 def test_the_file_names_no_folder_and_no_code(source, tmp_path):

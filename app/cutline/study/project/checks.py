@@ -83,7 +83,7 @@ def _model(model: Model, cases: int, classes: int) -> None:
             require(scores.shape == shape, "the scores do not fit the cases")
             low, high = scores.min(), scores.max()
             require(math.isfinite(low) and math.isfinite(high), "a score is missing or infinite")
-            require(not model.is_probability or -0.01 <= low <= high <= 1.01, "a probability is outside 0 to 1")
+            require(not model.is_probability or -1e-9 <= low <= high <= 1 + 1e-9, "a probability is outside 0 to 1")
 
 
 @check.register

@@ -17,11 +17,11 @@ from cutline.study.evaluation import Evaluation
 from cutline.study.project.arrays import Array, Damaged, PackedTexts, read_array, require
 from cutline.study.project.checks import check
 from cutline.study.project.forms import Reader, form_of
+from cutline.study.project.names import DOCUMENT
 from cutline.study.study import Study
 
 FORMAT = "Cutline project"
 VERSION = 1
-DOCUMENT = "project.json"
 
 _log = logging.getLogger(__name__)
 _ABOUT = "This project contains the data that it was made from, every choice made about them, and the notes."
@@ -51,7 +51,7 @@ class Packer:
         return name
 
     def pack(self, texts: Sequence[str]) -> PackedTexts:
-        return self._once(id(texts), texts, lambda: PackedTexts.of(texts))
+        return self._once(id(texts), texts, lambda: PackedTexts.of([texts] if isinstance(texts, str) else texts))
 
     def _once(self, key: Hashable, subject: object, make: Callable[[], Any]) -> Any:
         if key not in self._known:
@@ -114,8 +114,7 @@ def prepared(name: str, study: Study, progress: Progress) -> Study:
     """Does the work behind the first screen, which also finds contradictions that no single check knows of."""
     progress(None, "Working out the curves")
     with explaining(name):
-        for evaluation in Evaluation(study).prepare().models:
-            _ = evaluation.matrix
+        Evaluation(study).prepare()
         if study.validation is not None:
             from cutline.study.validation.sections import sections
 
@@ -131,7 +130,7 @@ def not_a_project(name: str) -> Problem:
 def _stored_study(name: str, document: Any) -> Any:
     if not isinstance(document, dict) or document.get("format") != FORMAT:
         raise not_a_project(name)
-    version = document.get("version")
+    version = document.get("version", 0)
     require(type(version) is int and version >= 1, "it has no version")
     if version > VERSION:
         advice = f"Open it with that version or a later one; this is Cutline {__version__}."

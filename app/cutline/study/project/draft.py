@@ -1,16 +1,22 @@
-"""Unsaved work in a private folder, kept up to date without writing any array twice."""
+"""Unsaved work in a private folder, kept up to date without writing any array twice.
+
+The window imports this at launch, so the encoder is imported only by the threads that write and read.
+"""
 
 import json
 import shutil
 import threading
 from pathlib import Path
-from typing import IO, NamedTuple
+from typing import IO, TYPE_CHECKING, NamedTuple
 
 from cutline import files
 from cutline.progress import Progress, unwatched
-from cutline.study.project import contents
 from cutline.study.project.arrays import write_array
+from cutline.study.project.names import DOCUMENT
 from cutline.study.study import Study
+
+if TYPE_CHECKING:
+    from cutline.study.project.contents import Packer
 
 _LABEL = "label.json"
 
@@ -28,21 +34,24 @@ class Draft:
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self._packer = contents.Packer(keeps_folders=True)
+        self._packer: Packer | None = None
         self._busy = threading.Lock()
         self._removed = False
 
     def write(self, study: Study, label: Label, progress: Progress = unwatched) -> None:
+        from cutline.study.project import contents
+
         with self._busy:
             if self._removed:
                 return
+            self._packer = self._packer or contents.Packer(keeps_folders=True)
             document, arrays = self._packer.document(study), self._packer.arrays
             advance = contents.counter(progress, sum(array.nbytes for array in arrays.values()), "Keeping a copy")
             for name, array in arrays.items():
                 if not (self.folder / name).exists():
                     with files.writing(self.folder / name) as file:
                         write_array(file, array, advance)
-            for name, content in ((_LABEL, json.dumps(label).encode()), (contents.DOCUMENT, document)):
+            for name, content in ((_LABEL, json.dumps(label).encode()), (DOCUMENT, document)):
                 with files.writing(self.folder / name) as file:
                     file.write(content)
             for path in self.folder.glob("*.npy"):
@@ -53,11 +62,13 @@ class Draft:
         """With the time of the last write. None if no draft was ever finished here."""
         try:
             label = Label(*json.loads((self.folder / _LABEL).read_bytes()))
-            return label, (self.folder / contents.DOCUMENT).stat().st_mtime
+            return label, (self.folder / DOCUMENT).stat().st_mtime
         except (FileNotFoundError, ValueError, TypeError):
             return None
 
     def read(self, name: str, progress: Progress = unwatched) -> Study:
+        from cutline.study.project import contents
+
         def open_part(part: str) -> IO[bytes]:
             return (self.folder / part).open("rb")
 
@@ -69,5 +80,5 @@ class Draft:
     def remove(self) -> None:
         with self._busy:
             self._removed = True
-            (self.folder / contents.DOCUMENT).unlink(missing_ok=True)  # first, so that half a draft is never offered
+            (self.folder / DOCUMENT).unlink(missing_ok=True)  # first, so that half a draft is never offered
             shutil.rmtree(self.folder, ignore_errors=True)

@@ -13,6 +13,7 @@ from cutline.problems import Problem
 from cutline.progress import Progress, unwatched
 from cutline.study.project import contents
 from cutline.study.project.arrays import require, write_array
+from cutline.study.project.names import DOCUMENT
 from cutline.study.study import Study
 
 # Nothing is compressed on saving, so these only limit a project that was zipped again by another program.
@@ -26,7 +27,7 @@ def save_project(study: Study, path: Path, progress: Progress = unwatched) -> No
     advance = contents.counter(progress, sum(array.nbytes for array in packer.arrays.values()), "Saving")
     with files.writing(path, study.source_paths) as file, zipfile.ZipFile(file, "w") as archive:
         # A bare ZipInfo has no date, so the same study always gives the same bytes.
-        archive.writestr(zipfile.ZipInfo(contents.DOCUMENT), document)
+        archive.writestr(zipfile.ZipInfo(DOCUMENT), document)
         for name, array in packer.arrays.items():
             with archive.open(zipfile.ZipInfo(name), "w", force_zip64=array.nbytes > 1 << 30) as part:
                 write_array(part, array, advance)

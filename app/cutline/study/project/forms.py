@@ -18,6 +18,7 @@ from cutline.study.project.arrays import Array, PackedTexts, require
 Records = dict[str, dict[str, str]]
 
 _MOST_LISTED_TEXTS = 2_000
+_MOST_LISTED_LETTERS = 100_000
 
 
 class Shelf(Protocol):
@@ -58,6 +59,18 @@ def _expect(holds: object, name: str) -> None:
     require(holds, f"“{name}” holds the wrong kind of value")
 
 
+def _packed(texts: Sequence[str], shelf: Shelf) -> dict[str, str]:
+    packed = shelf.pack(texts)
+    return {"utf8": shelf.put(packed.utf8), "ends": shelf.put(packed.ends)}
+
+
+def _unpacked(stored: dict[str, Any], reader: Reader, name: str) -> PackedTexts:
+    _expect(stored.keys() == {"utf8", "ends"}, name)
+    packed = PackedTexts(reader.array(stored["utf8"]), reader.array(stored["ends"]))
+    packed.check()
+    return packed
+
+
 class _Plain(Form):
     def __init__(self, plain: type, kind: Any, word: str, allowed: tuple[Any, ...] = ()) -> None:
         self._plain, self.kind, self._word, self._allowed = plain, kind, word, allowed
@@ -71,6 +84,19 @@ class _Plain(Form):
 
     def shape(self, records: Records) -> str:
         return self._word
+
+
+class _Text(_Plain):
+    """A long text, such as pasted rows, stays out of the document, which autosave writes again and again."""
+
+    def write(self, value: Any, shelf: Shelf) -> Any:
+        text = str(value)
+        return text if len(text) <= _MOST_LISTED_LETTERS else _packed(text, shelf)
+
+    def read(self, stored: Any, reader: Reader, name: str) -> Any:
+        if isinstance(stored, dict):
+            return "".join(_unpacked(stored, reader, name))
+        return super().read(stored, reader, name)
 
 
 class _Number(Form):
@@ -157,18 +183,10 @@ class _Texts(_Tuple):
     kind: Any = Sequence
 
     def write(self, value: Any, shelf: Shelf) -> Any:
-        if len(value) <= _MOST_LISTED_TEXTS:
-            return super().write(value, shelf)
-        packed = shelf.pack(value)
-        return {"utf8": shelf.put(packed.utf8), "ends": shelf.put(packed.ends)}
+        return super().write(value, shelf) if len(value) <= _MOST_LISTED_TEXTS else _packed(value, shelf)
 
     def read(self, stored: Any, reader: Reader, name: str) -> Any:
-        if not isinstance(stored, dict):
-            return super().read(stored, reader, name)
-        _expect(stored.keys() == {"utf8", "ends"}, name)
-        packed = PackedTexts(reader.array(stored["utf8"]), reader.array(stored["ends"]))
-        packed.check()
-        return packed
+        return _unpacked(stored, reader, name) if isinstance(stored, dict) else super().read(stored, reader, name)
 
     def shape(self, records: Records) -> str:
         return "texts"
@@ -228,7 +246,7 @@ class Record(Form):
 
 
 _SIMPLE: dict[Any, Form] = {
-    str: _Plain(str, str, "text"),
+    str: _Text(str, str, "text"),
     bool: _Plain(bool, (bool, np.bool_), "true or false"),
     int: _Plain(int, (int, np.integer), "whole number"),
     float: _Number(),

@@ -8,6 +8,7 @@ from cutline.problems import Problem
 from cutline.study.study import Study
 
 SUFFIX = ".cutline"
+DOCUMENT = "project.json"
 
 
 def is_project(path: Path) -> bool:

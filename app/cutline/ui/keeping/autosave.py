@@ -5,18 +5,15 @@ from __future__ import annotations
 import secrets
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
 
 from cutline.files import own_folder
 from cutline.problems import Problem
+from cutline.study.project.draft import Draft, Label
 from cutline.study.study import Study
 from cutline.ui.jobs import Job
 from cutline.ui.keeping.origin import Origin
-
-if TYPE_CHECKING:
-    from cutline.study.project.draft import Draft
 
 DELAY_MS = 1000
 
@@ -33,8 +30,6 @@ class Claim:
 
     @classmethod
     def on(cls, folder: Path) -> Claim | None:
-        from cutline.study.project.draft import Draft
-
         lock = QLockFile(f"{folder}.lock")
         return cls(lock, Draft(folder)) if lock.tryLock(0) else None
 
@@ -96,8 +91,6 @@ class Autosave(QObject):
             self.remove(self._restored.pop())
 
     def _write(self) -> None:
-        from cutline.study.project.draft import Label
-
         assert self._waiting is not None
         (study, name, origin), self._waiting = self._waiting, None
         self._own = self._own or _new_claim()

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QFocusEvent, QResizeEvent
-from PySide6.QtWidgets import QFrame, QPlainTextEdit, QSplitter, QStackedWidget, QWidget
+from PySide6.QtWidgets import QBoxLayout, QFrame, QPlainTextEdit, QSplitter, QStackedWidget, QWidget
 
 from cutline.study.study import Study
 from cutline.ui.faults import guarded
@@ -13,7 +13,7 @@ from cutline.ui.widgets.basics import card, column, label, link, named, row
 
 _PAUSE_MS = 500
 _WIDTH_IN_LETTERS = 34
-_LINES_BELOW = 6
+_LINES_BELOW = 4
 _ROOMY_WIDTH = 1000  # what the analysis should keep, for the notes to go beside it
 
 
@@ -88,13 +88,15 @@ class WithNotes(QSplitter):
         self._is_wanted = False
         self.editor = NotesEditor(store)
         heading = label("Notes", "heading")
-        heading.setContentsMargins(4, 0, 0, 0)
-        head = row(heading, None, link("Hide", lambda: self.show_notes(False)))
-        self._margins = column(card(column(head, self.editor, margin=(6, 4, 4, 6), spacing=0)))
+        heading.setContentsMargins(4, 4, 4, 4)
+        self._head = row(heading, None, link("Hide", lambda: self.show_notes(False)), spacing=0)
+        self._inside = column(self._head, (self.editor, 1), margin=(6, 2, 4, 2), spacing=0)
+        self._margins = column(card(self._inside))
         self._pane = QWidget()
         self._pane.setLayout(self._margins)
         self.addWidget(pages)
         self.addWidget(self._pane)
+        self.setStretchFactor(0, 1)
         self.setChildrenCollapsible(False)
         self.setHandleWidth(1)
         self._pane.hide()
@@ -109,12 +111,12 @@ class WithNotes(QSplitter):
     def toggle(self) -> None:
         self.show_notes(not self._pane.isVisible())
         if self._is_wanted:
-            self._pages.setCurrentWidget(self._study_page)
             self.editor.setFocus()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        self._arrange()
+        if event.size().width() != event.oldSize().width():  # a banner coming or going leaves the user's split alone
+            self._arrange()
 
     def _opened(self) -> None:
         self.show_notes(bool(self._store.study and self._store.study.notes.strip()))
@@ -126,5 +128,9 @@ class WithNotes(QSplitter):
             width, height = _WIDTH_IN_LETTERS * letters.horizontalAdvance("0"), _LINES_BELOW * letters.lineSpacing()
             is_beside = self.width() - width >= max(_ROOMY_WIDTH, self._pages.minimumSizeHint().width())
             self.setOrientation(Qt.Orientation.Horizontal if is_beside else Qt.Orientation.Vertical)
+            across, down = QBoxLayout.Direction.LeftToRight, QBoxLayout.Direction.TopToBottom
+            self._head.setDirection(across if is_beside else down)
+            self._inside.setDirection(down if is_beside else across)
+            self.editor.setMinimumHeight(2 * letters.lineSpacing())
             self._margins.setContentsMargins(*((0, 6, 8, 8) if is_beside else (8, 0, 8, 8)))
             self.setSizes([self.width() - width, width] if is_beside else [self.height() - height, height])

@@ -1,15 +1,14 @@
 """Offers back the work that a copy of Cutline left unsaved when it ended without warning."""
 
-from __future__ import annotations
-
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-from PySide6.QtCore import QDateTime, QLocale, QTimer
+from PySide6.QtCore import QDateTime, QTimer
 
 from cutline import formats
 from cutline.problems import Problem
+from cutline.study.project.draft import Label
 from cutline.study.study import Study
 from cutline.ui.errand import Errand
 from cutline.ui.keeping.autosave import Claim, drafts_folder
@@ -17,9 +16,6 @@ from cutline.ui.keeping.keeper import Keeper
 from cutline.ui.keeping.origin import Origin
 from cutline.ui.widgets.banner import Banner
 from cutline.ui.widgets.basics import named
-
-if TYPE_CHECKING:
-    from cutline.study.project.draft import Label
 
 
 class _Offer(NamedTuple):
@@ -58,7 +54,7 @@ class RecoveryBanner(Banner):
             self.hide()
             return
         offer, count = self._offers[0], len(self._offers)
-        when = QLocale().toString(QDateTime.fromSecsSinceEpoch(int(offer.time)), QLocale.FormatType.ShortFormat)
+        when = QDateTime.fromSecsSinceEpoch(int(offer.time)).toString("d MMMM 'at' HH:mm")
         name = formats.quoted(offer.label.name)
         text = f"Cutline ended before your work on {name} was saved. A copy from {when} was kept."
         self.say(
