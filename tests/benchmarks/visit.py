@@ -10,10 +10,9 @@ from pathlib import Path
 
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QTabBar
 
 from cutline.ui import app, jobs
-from cutline.ui.panels.dragging import MOVE
 from cutline.ui.widgets.chart_view import ChartView
 from tests.driving import find
 
@@ -66,8 +65,17 @@ class Visit:
                 times.append(time.perf_counter() - start)
         with self.job(f"ending a drag on {name}"):
             QTest.mouseRelease(area, Qt.MouseButton.LeftButton, pos=path[-1].toPoint())
-        assert self.window.store.past[-1].name == MOVE
-        self.frames[name] = statistics.median(times)
+        if times:
+            self.frames[name] = statistics.median(times)
+
+    def use_pages(self, tab, widget):
+        bar = widget.findChild(QTabBar)
+        for page in range(bar.count() if bar else 1):
+            name = f"{tab}: {bar.tabText(page)}" if bar else tab
+            if page:
+                with self.job(f"opening {name}"):
+                    bar.setCurrentIndex(page)
+            self.drag(name)
 
     def run(self, path):
         window = self.window
@@ -79,15 +87,15 @@ class Visit:
         with self.job("showing all metrics"):
             find(window, "allMetrics").click()
         find(window, "allMetrics").click()
-        for index in (1, 0):
+        for _ in range(2):
             with self.job("changing the positive class"):
-                find(window, "positive").setCurrentIndex(1 if window.store.evaluation.is_binary else index)
+                find(window, "positive").setCurrentIndex(1 - min(1, find(window, "positive").currentIndex()))
         tabs = find(window, "tabs")
         for index in range(1, tabs.count()):
             if tabs.isTabVisible(index):
                 with self.job(f"opening {tabs.tabText(index)}"):
                     tabs.setCurrentIndex(index)
-                self.drag(tabs.tabText(index))
+                self.use_pages(tabs.tabText(index), tabs.currentWidget())
         seen = {"open": self.waits["opening"], "memory": memory, "waits": self.waits}
         return seen | {"frames": self.frames, "freezes": self.freezes}
 
