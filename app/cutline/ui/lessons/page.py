@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import partial
-from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QFontMetrics, QResizeEvent
-from PySide6.QtWidgets import QFrame, QLayout, QListWidget, QScrollArea, QWidget
+from PySide6.QtWidgets import QFrame, QListWidget, QWidget
 
 from cutline.study.lessons.script import scripts
 from cutline.study.lessons.walk import Walk
@@ -93,7 +92,6 @@ class LessonsPage(QWidget):
         self.stage.reset_zoom()
         self.guide.begin()
         self._present()
-        self._order_tabs()
 
     def _move(self, **changes: Any) -> None:
         if any(self.walk.values[key] != value for key, value in changes.items()):
@@ -104,7 +102,6 @@ class LessonsPage(QWidget):
         method(self.walk, *values)
         self._present()
         if self.walk.reply is not before:
-            self._order_tabs()
             self.guide.bring_answer_into_view()
 
     def _present(self) -> None:
@@ -112,15 +109,6 @@ class LessonsPage(QWidget):
         self.guide.present(self.walk, lesson == 0, lesson == self.lessons.count() - 1)
         self.controls.present(self.walk)
         self.stage.present(self.walk)
-
-    def _order_tabs(self) -> None:
-        """Plots and controls are made as steps need them, which would leave them in the order of their making."""
-        parts = (self.guide, self.controls, self.stage)
-        stops = [
-            each for part in parts for each in _in_layout_order(part) if each.focusPolicy() & Qt.FocusPolicy.TabFocus
-        ]
-        for first, second in pairwise([self.lessons, self.leave, *stops]):
-            QWidget.setTabOrder(first, second)
 
 
 @guarded
@@ -155,15 +143,3 @@ class _LessonList(QListWidget):
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self.fit()
-
-
-def _in_layout_order(part: QWidget | QLayout) -> Iterator[QWidget]:
-    if isinstance(part, QWidget):
-        yield part
-    inner = part.widget() if isinstance(part, QScrollArea) else part.layout()
-    if isinstance(inner, QWidget):
-        yield from _in_layout_order(inner)
-    elif inner is not None:
-        for item in map(inner.itemAt, range(inner.count())):
-            if item and (child := item.widget() or item.layout()):
-                yield from _in_layout_order(child)
