@@ -6,6 +6,7 @@ from scipy.special import ndtr, ndtri
 
 from cutline.stats import costs, differences, optimism, roc_bootstrap
 from cutline.stats.evidence import Evidence
+from cutline.stats.matrix import Outcomes
 from cutline.stats.metrics import METRICS
 from cutline.stats.rules import Rule, choose, goal_of
 from cutline.stats.sweep import Sweep
@@ -67,3 +68,13 @@ def test_expected_cost(shares):
     draws = np.random.default_rng(1).multinomial(200, cells.ravel(), 600).reshape(-1, 2, 2)
     hits = [covers(costs.expected_cost(counts, prices, shares), (weights * prices).sum()) for counts in draws]
     assert 0.93 <= np.mean(hits) <= 0.975
+
+
+@pytest.mark.parametrize("key", ["ppv", "npv", "accuracy", "f1"])
+def test_figures_at_another_prevalence(key):
+    random, metric = np.random.default_rng(1), METRICS[key]
+    truth = metric.values(0.02 * 0.8, 0.02 * 0.2, 0.98 * 0.15, 0.98 * 0.85)
+    draws = zip(random.binomial(120, 0.8, 500).tolist(), random.binomial(200, 0.15, 500).tolist(), strict=True)
+    matrices = (Outcomes(tp, 120 - tp, fp, 200 - fp).as_matrix("a", "b") for tp, fp in draws)
+    hits = [covers(metric.estimate(Evidence(matrix, "a", prevalence=0.02)), truth) for matrix in matrices]
+    assert 0.92 <= np.mean(hits) <= 0.975

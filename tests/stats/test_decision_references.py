@@ -115,6 +115,16 @@ def test_bins_hold_the_cases_between_their_ends(made):
         assert (each.predicted, each.observed.value) == approx((score[inside].mean(), truth[inside].mean()))
 
 
+@pytest.mark.parametrize("common", [False, True])
+def test_bins_are_finer_where_a_rare_class_is(common):
+    random = np.random.default_rng(1)
+    score = random.beta(0.05, 4, 20_000)
+    score = 1 - score if common else score
+    bins = calibration.bins(Sweep.of(score, random.random(len(score)) < score))
+    assert sum(each.cases for each in bins) == len(score)
+    assert sum(0.1 < each.predicted < 0.9 for each in bins) >= 4
+
+
 def test_separated_and_certain_probabilities():
     fit = calibration.fit(Sweep(np.array([0.7, 0.8, 1]), np.array([0, 0.2, 0.3])))
     assert (fit.slope.value, fit.certain) == (None, 2)

@@ -34,11 +34,18 @@ class NetBenefit(NamedTuple):
 
 
 def bins(sweep: Sweep, count: int = 10) -> list[Bin]:
-    """About equally many cases in each, by the probability of the positive class. Equal ones stay together."""
+    """About equally many cases in each, by the probability of the positive class. Equal ones stay together.
+
+    With a rare class they shrink towards its end of the scale, or a single one would hold all that matters.
+    """
     cuts = sweep.thinned_cuts()
     flagged = cuts.tp + cuts.fp
     count = max(min(count, len(sweep) // 10), 2)
-    edges = np.unique(np.abs(flagged[:, None] - np.linspace(0, len(sweep), count + 1)).argmin(axis=0))[::-1]
+    wanted, rarer = np.linspace(0, len(sweep), count + 1), min(len(sweep.positives), len(sweep.negatives))
+    if 10 * rarer < len(sweep) >= 200:
+        wanted = np.append(0, np.geomspace(max(20, rarer / 5), len(sweep), count))
+        wanted = wanted if rarer == len(sweep.positives) else len(sweep) - wanted
+    edges = np.unique(np.abs(flagged[:, None] - wanted).argmin(axis=0))[::-1]
     positives, negatives = (
         np.split(part, len(part) - called[edges[1:-1]])
         for part, called in ((sweep.positives, cuts.tp), (sweep.negatives, cuts.fp))

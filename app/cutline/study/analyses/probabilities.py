@@ -11,6 +11,7 @@ from cutline.charts.section import Figure, Grid, Section
 from cutline.formats import percent, quoted
 from cutline.problems import Problem
 from cutline.stats import calibration
+from cutline.stats.metric import Style
 from cutline.stats.metrics import METRICS
 from cutline.stats.sweep import Floats, Sweep
 from cutline.study.analyses.common import (
@@ -110,7 +111,8 @@ def _reliability(evaluation: Evaluation, sweep: Sweep) -> Section:
         (Chart("Reliability", *axes, layers, legend="top left"),),
         (f"The slope and intercept leave out {certain} with a probability of exactly 0 or 1.",) if fit.certain else (),
         (
-            "Calibration was judged in groups of about equal size, and by logistic regression of the outcome on the "
+            "Calibration was judged in groups of neighbouring probabilities, and by logistic "
+            "regression of the outcome on the "
             "log-odds: the slope, and the intercept with the slope held at 1.",
         ),
     )
@@ -136,16 +138,17 @@ def _verdict(fit: calibration.Fit) -> str:
 
 def _decision_curve(sweep: Sweep, share: float | None, positive: str) -> Section:
     prevalence = share or len(sweep.positives) / len(sweep)
-    risks: Floats = (
-        _RISKS if prevalence > 0.05 else np.round(_RISKS * min(1.0, 10.0 ** math.ceil(math.log10(prevalence * 4))), 12)
-    )
+    highest = 1 - sweep.extent[0] if sweep.low_is_positive else sweep.extent[1]
+    reach = 10.0 ** math.ceil(math.log10(max(highest, 1e-6)))  # no model says anything about higher risks
+    finer = _RISKS / 100 if prevalence < 0.05 * reach else _RISKS[:0]
+    risks: Floats = np.unique(np.round(np.append(finer, _RISKS) * reach, 12))
     model, everyone = calibration.net_benefit(sweep, risks, share)
     layers = (
         Line(risks, model, label="Follow the model"),
         Line(risks, np.where(everyone > -prevalence, everyone, np.nan), "series1", "dash", 1.5, "Act on everyone"),
         Line((0, risks[-1]), (0, 0), "muted", "dot", 1.5, "Act on no one"),
     )
-    x = Axis(f"The risk of {quoted(positive, 24)} at which you would act", (0, float(risks[-1] + 2 * risks[0])), True)
+    x = Axis(f"The risk of {quoted(positive, 24)} at which you would act", (0, reach), True)
     chart = Chart(
         "Decision curve", x, Axis("Net benefit", (-prevalence / 5, prevalence * 1.05)), layers, legend="top right"
     )
@@ -153,17 +156,18 @@ def _decision_curve(sweep: Sweep, share: float | None, positive: str) -> Section
     runs = list(zip(np.flatnonzero(ahead == 1), np.flatnonzero(ahead == -1) - 1, strict=True))
     finding = "At no risk does following the model beat acting on everyone or on no one."
     if runs:
-        first, last = (share_text(risks[end]) for end in max(runs, key=lambda run: run[1] - run[0]))
+        first, last = (share_text(risks[end]) for end in max(runs, key=lambda run: risks[run[1]] - risks[run[0]]))
         finding = (
             f"For anyone who would act at a risk from {first} to {last}, following the model is the best of the three."
         )
+    style: Style = "decimal" if prevalence >= 0.05 else "ratio"
     meaning = (
         "Net benefit is the cases found per case seen, less the false alarms, weighted by the "
         "odds of that risk. Acting on no one has 0."
     )
     rows = [
-        (share_text(risks[at]), bare(model[at], "decimal"), bare(everyone[at], "decimal"))
-        for at in (9, 19, 39, 59, 99, 139)
+        (share_text(risks[at]), bare(model[at], style), bare(everyone[at], style))
+        for at in risks.searchsorted(np.round(reach * np.array([0.01, 0.05, 0.1, 0.2, 0.3, 0.5, 0.7]), 12))
     ]
     grid = Grid("Net benefit", ("Risk", "Follow the model", "Act on everyone"), rows, meaning)
     method = "Net benefit was plotted against the threshold probability (decision curve analysis)."

@@ -58,6 +58,7 @@ class CostControls(Controls):
         self.table = named(QTableView(), "costs", "The cost of each cell")
         self.table.setModel(self._model)
         self.table.setTabKeyNavigation(False)
+        self.table.setStyleSheet("QTableView { gridline-color: gray; }")  # the usual one vanishes in the dark
         self._model.refused = lambda problem: refuse(self.table, problem)
         self._hint = label(kind="muted", wrap=True)
         self._cheapest = small_button("Use the cheapest cut-off", self._use_cheapest)
