@@ -22,7 +22,7 @@ def options(description: str | None) -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("--also", type=shlex.split, help="a further check to run; {} becomes the installed command")
     parser.add_argument("--time", action="store_true", help="time the first window, frozen and from source")
-    need(xdotool="xdotool", xev="x11-utils", openbox="openbox", convert="imagemagick")
+    need(xdotool="xdotool", xev="x11-utils", openbox="openbox", convert="imagemagick", pdftotext="poppler-utils")
     return parser.parse_args()
 
 
@@ -43,6 +43,10 @@ def write_predictions(file: Path) -> None:
     scores = [(case * 37 % 100 / 100, case % 3 == 0) for case in range(300)]
     rows = [f"{'yes' if sick else 'no'},{0.7 * score + 0.3 * sick:.3f}\n" for score, sick in scores]
     file.write_text("truth,score\n" + "".join(rows))
+
+
+def has_text(report: Path) -> bool:
+    return "Sensitivity" in output("pdftotext", report, "-")
 
 
 @contextmanager

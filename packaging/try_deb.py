@@ -33,6 +33,7 @@ def make_system() -> None:
     mount(downloads, "/var/cache/apt/archives", "--bind")
     mount("proc", "/proc", "-t", "proc")
     mount("tmpfs", "/dev/shm", "-t", "tmpfs")
+    mount("devpts", "/dev/pts", "-t", "devpts")
     mount(DIST, "/media/download", "--bind", "-o", "ro")
     run("chroot", SYSTEM, *_PLAIN, "useradd", "--create-home", "ada")
     apt("update")
@@ -69,7 +70,9 @@ def main() -> None:
     apt("install", package)
     expect(not list(SYSTEM.glob("usr/bin/python*")), "apt installs it, and no Python")
     expect(succeeds("cutline", "--self-check"), "an ordinary user's self-check passes, with only its dependencies")
-    expect(succeeds("cutline", "evaluate", table, "--save", project), "it evaluates a file and saves a project")
+    expect("Accuracy" in output(*as_user("cutline", "evaluate", table, "--save", project)), "it saves a project")
+    output(*as_user("env", "-u", "DISPLAY", "cutline", "evaluate", table, "--report", WORK / "report.pdf"))
+    expect(trial.has_text(WORK / "report.pdf"), "it writes a PDF report with no screen")
     # What the further check writes is root's, so open it to the user before each call.
     opened = ["sh", "-c", f'chmod -R a+rwX "{WORK}"; exec "$@"', "sh"]
     trial.also(options.also, [*opened, *as_user("cutline")], {"TMPDIR": str(WORK)})
@@ -92,7 +95,7 @@ def main() -> None:
     apt("install", "--allow-downgrades", older_package())
     apt("install", package)
     expect(not (SYSTEM / "opt/cutline" / CONTENTS / "old.so").exists(), "an upgrade leaves no file of the old version")
-    expect(succeeds("cutline", "evaluate", project, "--json"), "the upgraded program reads the project")
+    expect("Accuracy" in output(*as_user("cutline", "evaluate", project)), "the upgraded program reads the project")
 
     run("tar", "-xf", archive, "-C", emptied(SYSTEM / "media" / trial.AWKWARD_NAME))
     apt("purge", "cutline")

@@ -49,8 +49,10 @@ def main() -> None:
     expect(sizes(FOLDER).items() < sizes(home).items(), "every file is installed")
     expect(VERSION in registry(_ENTRY), "it is listed among the installed apps")
     expect("Cutline.Table" in registry(rf"{_CLASSES}\.csv"), "it is offered for tables")
-    saved = wine.call(cli, "evaluate", wine.path(table), "--save", wine.path(project))
+    report = work / "report.pdf"
+    saved = wine.call(cli, "evaluate", wine.path(table), "--save", wine.path(project), "--report", wine.path(report))
     expect(saved == 0 and project.exists(), "the console twin evaluates a file and saves a project")
+    expect(trial.has_text(report), "and writes a PDF report")
     trial.also(options.also, ["wine", cli], wine.ENVIRONMENT)
     if options.time:
         source = ["wine", wine.PYTHON, wine.path(ROOT / "main.py")]

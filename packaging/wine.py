@@ -65,7 +65,7 @@ def python(*arguments: object) -> None:
 @contextmanager
 def session() -> Iterator[None]:
     """A prefix that is ready and has a screen of its own, with nothing left running afterwards."""
-    need(wine="wine", wineserver="wine64", objdump="binutils")
+    need(wine="wine", wineserver="wine64", objdump="binutils", **{"fc-list": "fontconfig"})
     _install_python()
     _install_requirements()
     with virtual_screen():
@@ -105,7 +105,7 @@ def _install_requirements() -> None:
 
 
 def _make_prefix() -> None:
-    """Gives the prefix, never the bundle, three libraries that Windows 10 has and Wine 8 lacks."""
+    """Gives the prefix, never the bundle, what Windows 10 has and Wine 8 lacks: three libraries and a font."""
     stamp = PREFIX / "ready"
     if stamp.exists():
         return
@@ -121,6 +121,8 @@ def _make_prefix() -> None:
     _forward("icuuc.dll", {name: f"icuuc{ICU_VERSION}.{name}_{ICU_VERSION}" for name in sorted(wanted)})
     # Libraries written in Rust get their random numbers here. Wine has the older function of the same shape.
     _forward("bcryptprimitives.dll", {"ProcessPrng": "advapi32.SystemFunction036"})
+    for font in output("fc-list", "--format=%{file}\n", "DejaVu Sans:width=100").splitlines():
+        shutil.copy(font, _SYSTEM.parent / "Fonts")
     stamp.touch()
 
 

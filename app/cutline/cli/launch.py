@@ -46,7 +46,8 @@ def launch(paths: list[Path], self_check: bool) -> int:
         return run(paths)
     except Exception as error:
         _log.exception(_TITLE)
-        report(f"{type(error).__name__}: {error}", qt_may_work=True)
+        last_line = (str(error).strip() or type(error).__name__).splitlines()[-1]  # some libraries write a page
+        report(f"Part of the program is missing or does not work here ({last_line[:200]}).", qt_may_work=True)
         return 1
 
 

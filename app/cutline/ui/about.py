@@ -4,11 +4,12 @@ import platform
 
 from PySide6.QtCore import Qt, qVersion
 from PySide6.QtGui import QIcon
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QGridLayout, QLabel, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QDialog, QLabel, QPlainTextEdit, QWidget
 
 import cutline
 from cutline import assets, files
 from cutline.ui import libraries
+from cutline.ui.widgets.basics import button, column, label, named, row
 
 _ICON_SIZE = 72
 
@@ -30,41 +31,21 @@ def show_about(parent: QWidget | None) -> QDialog:
 
     icon = QLabel()
     icon.setPixmap(QIcon(str(assets.resource("icons", "cutline.svg"))).pixmap(_ICON_SIZE))
-    title = _text(f"Cutline {cutline.__version__}")
-    font = title.font()
-    font.setPointSizeF(font.pointSizeF() * 1.6)
-    font.setBold(True)
-    title.setFont(font)
-    details = _text(
+    title = label(f"Cutline {cutline.__version__}", "display")
+    details = label(
         f"{cutline.__doc__}\n\n"
         "Free software under the MIT licence, © the Cutline authors. It never uses the network.\n"
         f"Running on Python {platform.python_version()} and Qt {qVersion()}.\n"
-        f"Settings and the log are in {files.own_folder()}"
+        f"Settings and the log are in {files.own_folder()}",
+        wrap=True,
     )
-    text = QPlainTextEdit(notices(), readOnly=True, tabChangesFocus=True)
-    text.setObjectName("notices")
-    text.setAccessibleName("Third-party notices")
-    buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
-    buttons.rejected.connect(dialog.reject)
+    details.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+    text = named(QPlainTextEdit(notices(), readOnly=True, tabChangesFocus=True), "notices", "Third-party notices")
+    close = button("Close", dialog.reject)
 
-    grid = QGridLayout(dialog)
-    grid.setContentsMargins(20, 20, 20, 16)
-    grid.setHorizontalSpacing(18)
-    grid.addWidget(icon, 0, 0, 2, 1, Qt.AlignmentFlag.AlignTop)
-    grid.addWidget(title, 0, 1)
-    grid.addWidget(details, 1, 1)
-    grid.setRowMinimumHeight(2, 6)
-    for row, widget in enumerate((_text(text.accessibleName()), text, buttons), start=3):
-        grid.addWidget(widget, row, 0, 1, 2)
-    grid.setColumnStretch(1, 1)
+    head = row(column(icon, None), (column(title, details), 1), spacing=18)
+    dialog.setLayout(column(head, 6, label(text.accessibleName(), "heading"), (text, 1), row(None, close), margin=20))
     dialog.resize(720, 540)
-    buttons.setFocus()
+    close.setFocus()
     dialog.open()
     return dialog
-
-
-def _text(words: str) -> QLabel:
-    label = QLabel(words, wordWrap=True)
-    label.setTextFormat(Qt.TextFormat.PlainText)
-    label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-    return label
