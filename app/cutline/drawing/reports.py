@@ -5,12 +5,13 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtGui import QFontDatabase
+from PySide6.QtGui import QFontDatabase, QRawFont
 from PySide6.QtWidgets import QApplication
 
 from cutline.drawing.export import image_of, paint_picture, png_of
 from cutline.drawing.pages import Steps, T, lay_out, page_size, paint_strip
-from cutline.drawing.paper import PAPER, Pdf
+from cutline.drawing.paper import PAPER, Pdf, font
+from cutline.problems import Problem
 from cutline.report.document import Artwork, Document
 from cutline.report.kinds import Kind
 
@@ -54,6 +55,8 @@ def start_without_display() -> None:
     if sys.platform == "win32":  # Qt passes over collections, which hold Chinese, Japanese and the scripts of India
         for collection in fonts.glob("*.ttc"):
             QFontDatabase.addApplicationFont(str(collection))
+    if not QRawFont.fromFont(font(12)).familyName():  # Qt would go on, and write pages without a word
+        raise Problem("This computer has no font to write the report with.", "Install one, or write an .xlsx report.")
 
 
 def _pdf(document: Document) -> Steps[bytes]:

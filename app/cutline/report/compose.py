@@ -166,7 +166,7 @@ class _Composer:
         elif self._workbook:
             yield from self._grids([chapters.filled_cells(model) if figure.size > _WIDEST_MATRIX else grid])
         else:
-            note = "Right predictions lie on the diagonal. The workbook has every count."
+            note = "Right predictions lie on the diagonal. The workbook has the counts."
             yield from in_rows([sized(figure, f"Figure {next(self._figures)}. {title}", note)])
 
     def _curves(self) -> Blocks:
@@ -221,6 +221,8 @@ class _Composer:
         return self._sections(sections, prefix=f"{TITLES[key]}: ")
 
     def _sections(self, sections: Sequence[Section], prefix: str = "") -> Blocks:
+        if self._workbook:  # where a section is all figures, its words are about them
+            sections = [section for section in sections if section.grids or not section.charts] or sections
         said: set[str] = set(chapters.warnings(self._evaluation))
         for section in sections:
             blocks = list(self._body(section, said))

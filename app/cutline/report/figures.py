@@ -15,7 +15,7 @@ _LONG_LEGEND = 6
 def sized(content: Chart | MatrixFigure, caption: str, note: str = "") -> Picture:
     """Its titles move into the caption."""
     if isinstance(content, MatrixFigure):
-        height = min(600, 200 + 24 * content.size)
+        height = min(500, 200 + 24 * content.size)  # so that it fits under the finding
         return Picture(replace(content, title=""), TEXT_WIDTH, height, caption=caption, note=note)
     width, height, text = _HALF, 280, 11
     if any(isinstance(layer, Text) and layer.boxed for layer in content.layers):  # a tree

@@ -35,7 +35,9 @@ class Methods:
         if self._corrected and optimism.METHOD not in said:
             sentences.append(f"Figures expected on new cases come from a {optimism.METHOD}.")
         uses = [
-            f"{method} for {_joined(list(names))}" for method, names in self._intervals.items() if method not in said
+            f"{method} for {_joined(list(names))}"
+            for method, names in self._intervals.items()
+            if not ("bootstrap" in method and method in said)  # a short name, such as DeLong, may be there for a test
         ]
         if uses:
             sentences.append(f"Two-sided 95% confidence intervals were calculated by these methods: {'; '.join(uses)}.")
