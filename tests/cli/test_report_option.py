@@ -34,6 +34,14 @@ def test_reports_need_no_display_and_agree_with_the_json(tmp_path):
     assert f"ROC AUC {auc['value']:.3f} {auc['low']:.3f}–{auc['high']:.3f}" in text_of(page)
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="hides the fonts through fontconfig")
+def test_with_no_font_there_is_a_message_in_place_of_blank_pages(tmp_path, monkeypatch):
+    (settings := tmp_path / "fonts.conf").write_text(f"<fontconfig><cachedir>{tmp_path}</cachedir></fontconfig>")
+    monkeypatch.setenv("FONTCONFIG_FILE", str(settings))
+    ending = without_display("evaluate", SAMPLE, "--report", tmp_path / "a.pdf")[1]
+    assert "no font" in ending and ending.endswith("2 True") and not (tmp_path / "a.pdf").exists()
+
+
 def test_a_workbook_needs_no_qt(tmp_path):
     book = tmp_path / "a.xlsx"
     assert without_display("matrix", resource("samples", "job_seekers.csv"), "--report", book)[1] == "0 False"

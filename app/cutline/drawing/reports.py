@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtGui import QFontDatabase, QRawFont
+from PySide6.QtGui import QFontDatabase, QFontInfo
 from PySide6.QtWidgets import QApplication
 
 from cutline.drawing.export import image_of, paint_picture, png_of
@@ -55,7 +55,7 @@ def start_without_display() -> None:
     if sys.platform == "win32":  # Qt passes over collections, which hold Chinese, Japanese and the scripts of India
         for collection in fonts.glob("*.ttc"):
             QFontDatabase.addApplicationFont(str(collection))
-    if not QRawFont.fromFont(font(12)).familyName():  # Qt would go on, and write pages without a word
+    if not QFontInfo(font(12)).family():  # Qt would go on, and write pages without a word
         raise Problem("This computer has no font to write the report with.", "Install one, or write an .xlsx report.")
 
 
