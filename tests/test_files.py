@@ -1,3 +1,5 @@
+import os
+
 import pytest
 
 from cutline.files import writing
@@ -20,6 +22,16 @@ def test_the_source_is_never_replaced_even_under_another_name(tmp_path):
     with pytest.raises(Problem, match="data came from"), writing(alias, [source]):
         pass
     assert alias.read_text() == "data"
+
+
+def test_the_next_write_removes_what_a_killed_one_left(tmp_path):
+    abandoned, in_use = tmp_path / ".cutline-1.tmp", tmp_path / ".cutline-2.tmp"
+    abandoned.touch()
+    in_use.touch()
+    os.utime(abandoned, (0, 0))
+    with writing(tmp_path / "out.txt"):
+        pass
+    assert (abandoned.exists(), in_use.exists()) == (False, True)
 
 
 def test_a_missing_folder_is_reported(tmp_path):

@@ -3,12 +3,15 @@
 import os
 import secrets
 import shutil
+import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
 from cutline.problems import Problem
+
+_ABANDONED_SECONDS = 600  # a draft that another copy is still writing keeps changing
 
 
 @contextmanager
@@ -31,6 +34,7 @@ def writing(target: Path, sources: Iterable[Path] = ()) -> Iterator[BinaryIO]:
             file.flush()
             os.fsync(file.fileno())
         draft.replace(target)
+        _remove_abandoned_drafts(target.parent)
     except OSError as error:
         raise Problem(
             f"“{name}” could not be written: {error.strerror or error}.",
@@ -39,6 +43,14 @@ def writing(target: Path, sources: Iterable[Path] = ()) -> Iterator[BinaryIO]:
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+def _remove_abandoned_drafts(folder: Path) -> None:
+    """A program that was killed mid-write leaves one, and it holds part of the user's data."""
+    with suppress(OSError):
+        for draft in folder.glob(".cutline-*.tmp"):
+            if time.time() - draft.stat().st_mtime > _ABANDONED_SECONDS:
+                draft.unlink()
 
 
 def own_folder() -> Path:
