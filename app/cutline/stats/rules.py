@@ -242,6 +242,17 @@ def described(rule: Rule) -> str:
     return kind.phrase.format("" if value is None else kind.value_text(value))
 
 
+def rule_title(rule: Rule) -> str:
+    """Its name with its value in it."""
+    kind, value = RULES[rule.key], checked(rule).value
+    if value is None:
+        return kind.name
+    if rule.key.startswith("top-"):
+        return f"Flag the top {kind.value_text(value)}"
+    before = kind.name.replace("…", " ") if "…" in kind.name else f"{kind.name}, {kind.value_name} = "
+    return before + kind.value_text(value)
+
+
 def goal_of(sweep: Sweep, rule: Rule, costs: OutcomeCosts = EQUAL_COSTS, prevalence: float | None = None) -> Goal:
     return RULES[checked(rule).key].goal(_setting(sweep, rule, costs, prevalence))
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from cutline import formats
 from cutline.formats import percent, quoted
-from cutline.stats.rules import RULES
+from cutline.stats.rules import rule_title
 from cutline.study.evaluation import Evaluation
 
 START_NAMES = {
@@ -81,7 +81,7 @@ def cutoff_sentence(evaluation: Evaluation) -> str:
         largest = evaluation.start_name == "largest"
         return "Each case gets the class with the largest score." if largest else "The file’s own labels are used."
     high = evaluation.cut_class if evaluation.scores.per_class else evaluation.high_class
-    how = f" ({RULES[evaluation.rule.key].name})" if evaluation.rule else ""
+    how = f" ({rule_title(evaluation.rule)})" if evaluation.rule else ""
     return f"{quoted(high)} is predicted when the score is at least {formats.exact(evaluation.threshold)}{how}."
 
 

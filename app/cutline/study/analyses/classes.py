@@ -11,7 +11,7 @@ from cutline.formats import quoted, shortened
 from cutline.problems import Problem
 from cutline.stats.intervals import proportion
 from cutline.stats.sweep import Ints
-from cutline.study.analyses.common import Rows, figure, on_file, remembered
+from cutline.study.analyses.common import Rows, figure, line_width, on_file, remembered
 from cutline.study.evaluation import Evaluation
 
 MOST_PAIRS, MOST_CURVES, _MOST_BARS = 20, 30, 10
@@ -76,7 +76,7 @@ def class_curves_section(evaluation: Evaluation) -> Section:
             sweep = scores.sweep(classes.index(name))
             for kind, layers in lines.items():
                 label = shortened(name, 24) if kind == "roc" else ""
-                layers.append(Line(*Curve(kind, sweep).path(), *series(index)[:2], label=label))
+                layers.append(Line(*Curve(kind, sweep).path(), *series(index)[:2], line_width(len(drawn)), label))
         charts = (
             Chart("ROC, each class against the rest", *AXES["roc"], tuple(lines["roc"])),
             Chart("Precision–recall", *AXES["pr"], tuple(lines["pr"])),

@@ -125,3 +125,8 @@ def bare(value: float | None, style: Style = "percent") -> Figure:
 def share_text(share: float) -> str:
     """As it was typed: 1%, 0.25%."""
     return f"{formats.brief(100 * share, 6)}%"
+
+
+def line_width(curves: int) -> float:
+    """Many curves are clearer thin, and Qt draws a one-pixel line many times faster."""
+    return 2.0 if curves <= 6 else 1.0

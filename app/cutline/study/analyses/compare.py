@@ -25,6 +25,7 @@ from cutline.study.analyses.common import (
     figure,
     has_curve,
     identity,
+    line_width,
     remembered,
     share_text,
     sweep_of,
@@ -96,7 +97,7 @@ def overlaid(
             if curve is None:
                 drawn.append(whiskers([], [], colour, symbol, label=label)[1])
                 continue
-            drawn.append(curve.line(colour=colour, dash=dash, label=label))
+            drawn.append(curve.line(colour=colour, dash=dash, width=line_width(len(named)), label=label))
             if banded:
                 drawn.append(Band(*_band(each), colour))
         return (*drawn, *([] if level is None else [chance_line(kind, level)]))
@@ -215,7 +216,7 @@ def differences_section(evaluation: Evaluation) -> Section:
         Axis("Right of the line, the first is higher", (-reach, reach)),
         points,
         0,
-        "with 95% intervals",
+        "with 95% intervals" + (f"; the first {len(points)} pairs" if len(points) < len(main) else ""),
     )
     tests = "; ".join(dict.fromkeys(each.difference.test for each in made if each.difference.test))
     method = f"Models were compared by these two-sided tests: {tests}{', with Holm’s correction' if several else ''}."

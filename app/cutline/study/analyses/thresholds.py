@@ -14,6 +14,7 @@ from cutline.problems import Problem
 from cutline.stats import rules
 from cutline.stats.metrics import METRICS
 from cutline.stats.prevalence import reweighted
+from cutline.stats.rules import rule_title
 from cutline.stats.sweep import Cuts, Floats, Sweep
 from cutline.study.analyses.common import at_prevalence, bare, on_file, remembered, sweep_of
 from cutline.study.evaluation import Evaluation
@@ -46,16 +47,6 @@ def rules_tried(evaluation: Evaluation) -> tuple[rules.Rule, ...]:
     """One for each row of the rules' table: the rule in use as it was set, the others with their defaults."""
     current = evaluation.rule
     return tuple(rules.checked(current if current and current.key == key else rules.Rule(key)) for key in rules.RULES)
-
-
-def rule_title(rule: rules.Rule) -> str:
-    kind, value = rules.RULES[rule.key], rules.checked(rule).value
-    if value is None:
-        return kind.name
-    if rule.key.startswith("top-"):
-        return f"Flag the top {kind.value_text(value)}"
-    before = kind.name.replace("…", " ") if "…" in kind.name else f"{kind.name}, {kind.value_name} = "
-    return before + kind.value_text(value)
 
 
 def rules_grid(evaluation: Evaluation) -> Grid:

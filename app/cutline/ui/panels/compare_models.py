@@ -16,10 +16,9 @@ from cutline import formats
 from cutline.formats import shortened
 from cutline.problems import Problem
 from cutline.stats.matrix import Matrix
-from cutline.stats.rules import RULES, Rule
+from cutline.stats.rules import RULES, Rule, rule_title
 from cutline.study.analyses import edits
 from cutline.study.analyses.comparing import Contender, contenders
-from cutline.study.analyses.thresholds import rule_title
 from cutline.study.evaluation import Evaluation
 from cutline.study.study import Cutoff, Study
 from cutline.study.summary import START_NAMES
