@@ -1,32 +1,39 @@
 """Tab follows the layout. Qt follows the order of making, which puts a page that is built on first use last."""
 
 from collections.abc import Iterator
-from itertools import pairwise
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLayout, QWidget
 
-
-def order_tabs(root: QWidget) -> None:
-    """Call it from a window's `focusNextPrevChild`."""
-    for first, second in pairwise(_stops(root)):
-        QWidget.setTabOrder(first, second)
+_DIRECT = Qt.FindChildOption.FindDirectChildrenOnly
 
 
-def _stops(widget: QWidget) -> Iterator[QWidget]:
-    proxy = widget.focusProxy()
-    if widget.focusPolicy() & Qt.FocusPolicy.TabFocus and (proxy is None or widget.isAncestorOf(proxy)):
-        yield widget
-    children = widget.findChildren(QWidget, options=Qt.FindChildOption.FindDirectChildrenOnly)
+def move_focus(window: QWidget, forward: bool) -> bool:
+    """For a window's `focusNextPrevChild`. Relinking Qt's own chain with setTabOrder can crash it."""
+    widgets, focus = list(_in_order(window))[:: 1 if forward else -1], window.focusWidget()
+    after = widgets.index(focus) + 1 if focus in widgets else 0
+    for widget in (*widgets[after:], *widgets[:after]):
+        if widget.focusPolicy() & Qt.FocusPolicy.TabFocus and widget.isEnabled() and widget.focusProxy() is None:
+            window.setAttribute(Qt.WidgetAttribute.WA_KeyboardFocusChange)
+            widget.setFocus(Qt.FocusReason.TabFocusReason if forward else Qt.FocusReason.BacktabFocusReason)
+            return True
+    return False
+
+
+def _in_order(widget: QWidget) -> Iterator[QWidget]:
+    yield widget
+    children = [
+        each for each in widget.findChildren(QWidget, options=_DIRECT) if each.isVisible() and not each.isWindow()
+    ]
     by_place = sorted(children, key=lambda child: (child.y(), child.x()))
-    for child in dict.fromkeys([*_laid_out(widget.layout()), *by_place]):
-        if child.isVisible() and not child.isWindow():
-            yield from _stops(child)
+    for child in dict.fromkeys([*_laid_out(widget.layout(), children), *by_place]):
+        yield from _in_order(child)
 
 
-def _laid_out(layout: QLayout | None) -> Iterator[QWidget]:
-    for item in map(layout.itemAt, range(layout.count())) if layout else ():
-        if item and (child := item.widget()):
-            yield child
-        elif item:
-            yield from _laid_out(item.layout())
+def _laid_out(layout: QLayout | None, widgets: list[QWidget]) -> Iterator[QWidget]:
+    """It asks for indices, since PySide's wrappers of layout items outlive the items."""
+    if layout is not None:
+        parts = {layout.indexOf(part): part for part in (*widgets, *layout.findChildren(QLayout, options=_DIRECT))}
+        for index in sorted(parts.keys() - {-1}):
+            part = parts[index]
+            yield from _laid_out(part, widgets) if isinstance(part, QLayout) else [part]
