@@ -37,6 +37,10 @@ class ChartAxis(pg.AxisItem):
         """pyqtgraph drops a number that sticks out of this, as the last one on the bottom axis does."""
         return super().boundingRect().adjusted(-20, -8, 20, 8)
 
+    def resizeEvent(self, event: Any = None) -> None:
+        super().resizeEvent(event)
+        self.setCacheMode(self.cacheMode())  # empties the cache, of which Qt would keep a part with the old numbers
+
     def _fit(self, metrics: QFontMetricsF) -> None:
         """Fixed sizes, so that the plot does not jump as its numbers change."""
         axis = self.axis

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pyqtgraph as pg
+from numpy.typing import NDArray
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QFont
 from PySide6.QtWidgets import QGraphicsItem
@@ -10,7 +11,7 @@ from cutline.charts.chart import Axis, Chart, Layer, Line, Range
 from cutline.drawing.axes import ChartAxis
 from cutline.drawing.captions import Captions
 from cutline.drawing.look import Look
-from cutline.drawing.shapes import DASHES, Frame, Shape, look_of
+from cutline.drawing.shapes import DASHES, Floats, Frame, Shape, look_of
 
 _CACHED = QGraphicsItem.CacheMode.DeviceCoordinateCache
 _PADDING = 0.025  # of a range, so that a marker on the edge is whole
@@ -36,7 +37,7 @@ class ChartScene:
         self._frame = Frame((0, 1), (0, 1), 1, 1)
         self.is_changing = False
         self.view.sigResized.connect(self._lay_out)
-        self.view.sigRangeChanged.connect(self._zoomed)
+        self.view.sigRangeChanged.connect(self._lay_out)
 
     def restyle(self, look: Look, font: QFont) -> None:
         self.look, self.font = look, font
@@ -63,7 +64,7 @@ class ChartScene:
                 self.reset_zoom()
         self.is_changing = False
         if not (same_axes and same_layers):
-            self._zoomed()
+            self._lay_out()
             return
         self._place(self._marks, chart.marks)
         if old is not None and _words(old) != _words(chart):
@@ -110,25 +111,24 @@ class ChartScene:
         self.plot.addItem(item)
         return item
 
-    def _zoomed(self) -> None:
-        self._lay_out(lines=True)
-
-    def _lay_out(self, *_: object, lines: bool = False) -> None:
+    def _lay_out(self, *_: object) -> None:
         if self.chart is None or self.is_changing:
             return
         x_range, y_range = self.view.viewRange()
         self._frame = Frame(x_range, y_range, self.view.width(), self.view.height())
-        self._place(self._layers, self.chart.layers, lines)
-        self._place(self._marks, self.chart.marks, lines)
+        self._place(self._layers, self.chart.layers)
+        self._place(self._marks, self.chart.marks)
         self._caption()
 
-    def _place(self, items: list[Shape | pg.PlotCurveItem], layers: tuple[Layer, ...], lines: bool = True) -> None:
+    def _place(self, items: list[Shape | pg.PlotCurveItem], layers: tuple[Layer, ...]) -> None:
         for item, layer in zip(items, layers, strict=True):
             if not isinstance(layer, Line):
                 item.place(layer, self._frame)
-            elif lines and not isinstance(item, Shape):
+            elif not isinstance(item, Shape):
                 points = layer.zoomed(*self.in_view()) if layer.zoomed and self.is_zoomed else (layer.x, layer.y)
-                item.setData(*(np.asarray(part, dtype=np.float64) for part in points), connect="finite")
+                x, y = (np.asarray(part, dtype=np.float64) for part in points)
+                seen = _visible_corners(self._frame.x(x), self._frame.y(y)) if self.look.on_screen else slice(None)
+                item.setData(x[seen], y[seen], connect="finite")
 
     def _caption(self) -> None:
         assert self.chart is not None
@@ -138,6 +138,18 @@ class ChartScene:
         top, bottom = self._captions.write(self.chart)
         if self.plot.layout.getContentsMargins()[1::2] != (top, bottom):
             self.plot.layout.setContentsMargins(2, top, 14, bottom)
+
+
+def _visible_corners(x: Floats, y: Floats) -> NDArray[np.bool_]:
+    """Of points in pixels, those that leave the last one's pixel or end a straight run. The rest only cost time."""
+    keep = np.ones(len(x), dtype=np.bool_)
+    if len(x) > 200:
+        keep[1:-1] = ((np.diff(np.floor(x)) != 0) | (np.diff(np.floor(y)) != 0))[:-1]
+        at = np.flatnonzero(keep)
+        across, down = np.sign(np.diff(x[at])), np.sign(np.diff(y[at]))
+        runs_on = (across[:-1] == across[1:]) & (down[:-1] == down[1:]) & (across[1:] * down[1:] == 0)
+        keep[at[1:-1][runs_on]] = False
+    return keep
 
 
 def _words(chart: Chart) -> tuple[object, ...]:

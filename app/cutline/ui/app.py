@@ -25,6 +25,9 @@ _log = logging.getLogger(__name__)
 _NEEDED_SOON = (
     "scipy.special",
     "cutline.intake.opening",
+    "cutline.study.analyses.catalogue",
+    "cutline.study.analyses.edits",
+    "cutline.study.analyses.exports",
     "cutline.study.validation.outline",
     "cutline.study.validation.exports",
 )
@@ -43,8 +46,7 @@ def run(paths: Sequence[Path], on_ready: Callable[[MainWindow], None] | None = N
         window.show()
     if paths:
         window.open_paths(paths)
-    else:
-        QTimer.singleShot(50, lambda: threading.Thread(target=_import_ahead, daemon=True).start())
+    QTimer.singleShot(50, lambda: threading.Thread(target=_import_ahead, daemon=True).start())
     if on_ready is not None:
         QTimer.singleShot(0, lambda: on_ready(window))
     return application.exec()

@@ -1,11 +1,11 @@
 """A read-only table in the window. Rows are read only as they come into view, so there can be millions."""
 
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QSize, Qt
-from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QTableView
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QSize, Qt, QTimer
+from PySide6.QtGui import QFontMetrics, QKeySequence, QPainter
+from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from cutline.charts.section import Cell, Figure, Grid, cell_text
 from cutline.formats import count, counted
@@ -25,7 +25,8 @@ LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 MOST_COPIED = 20_000
 _COPIED_AT_ONCE = 2_000  # cells
-_SAMPLED_ROWS = 30  # for column widths
+_SAMPLED_ROWS, _SAMPLED_CELLS = 30, 1_000  # for column widths
+_PADDING = 7
 
 
 @guarded
@@ -65,10 +66,6 @@ class GridModel(QAbstractTableModel):
         cell = self.cells(index.row())[index.column()]
         if role == Role.DisplayRole:
             return cell_text(cell)
-        if role == Role.TextAlignmentRole:
-            return _alignment(cell)
-        if role == Role.FontRole:
-            return theme().font(bold=True) if isinstance(cell, Figure) and cell.strong else None
         if isinstance(cell, Figure):
             return tip(" ".join(filter(None, [cell.estimate.method, cell.estimate.reason])))
         return tip(cell) if isinstance(cell, str) and len(cell) > 24 else None
@@ -78,7 +75,38 @@ class GridModel(QAbstractTableModel):
         self.cells = lru_cache(maxsize=256)(lambda row: grid.rows[row])
 
 
-_SERVED = {int(role) for role in (Role.DisplayRole, Role.TextAlignmentRole, Role.FontRole, Role.ToolTipRole)}
+_SERVED = {int(role) for role in (Role.DisplayRole, Role.ToolTipRole)}
+
+
+@guarded
+class _CellPainter(QStyledItemDelegate):
+    """Paints straight from the cells: the standard delegate asks for each seven times, which a drag would feel."""
+
+    def __init__(self, view: "GridView") -> None:
+        super().__init__(view)
+        self._view, self._model = view, view.grid_model
+        self.restyle()
+
+    def restyle(self) -> None:
+        self._fonts = theme().font(), theme().font(bold=True)
+        self._metrics = [QFontMetrics(font) for font in self._fonts]
+        self._ink, self._chosen = theme().look.colour("ink"), theme().look.tint("accent", 0.25)
+
+    def width_of(self, cell: Cell) -> int:
+        return self._metrics[_is_strong(cell)].horizontalAdvance(cell_text(cell)) + 2 * _PADDING + 1
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        cell, area = self._model.cells(index.row())[index.column()], option.rect
+        text, metrics, room = cell_text(cell), self._metrics[_is_strong(cell)], area.width() - 2 * _PADDING
+        if option.state & QStyle.StateFlag.State_Selected:
+            painter.fillRect(area, self._chosen)
+        if isinstance(cell, str):
+            text = metrics.elidedText(text.replace("\n", " "), Qt.TextElideMode.ElideRight, room)
+        elif metrics.horizontalAdvance(text) > room:  # a number is never cut: its column grows
+            QTimer.singleShot(0, self._view, partial(self._view.widen, index.column(), self.width_of(cell)))
+        painter.setFont(self._fonts[_is_strong(cell)])
+        painter.setPen(self._ink)
+        painter.drawText(area.adjusted(_PADDING, 0, -_PADDING, 0), _alignment(cell), text)
 
 
 @guarded
@@ -88,10 +116,11 @@ class GridView(QTableView):
     def __init__(self, accessible: str, most_rows: int = 12) -> None:
         super().__init__()
         self.grid_model, self._most_rows = GridModel(), most_rows
+        self._painter = _CellPainter(self)
         self.setModel(self.grid_model)
+        self.setItemDelegate(self._painter)
         self.setAccessibleName(accessible)
         as_rows(self)
-        self.setStyleSheet("QTableView::item { padding: 0 4px } QHeaderView::section { padding: 3px 7px }")
         self.setSelectionMode(QTableView.SelectionMode.ContiguousSelection)
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         copy = action(self, "Copy table", self.copy, QKeySequence.StandardKey.Copy)
@@ -99,10 +128,17 @@ class GridView(QTableView):
         self.addAction(copy)
         self.horizontalHeader().setToolTip(tip("To copy this table for Excel or Word, right-click it or press Ctrl+C."))
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
-        theme().changed.connect(self._fit)
+        theme().changed.connect(self._restyle)
 
     def show_grid(self, grid: Grid) -> None:
-        self._fit(shrink=self.grid_model.show_grid(grid))
+        if self.grid_model.show_grid(grid):
+            self._fit()
+        elif grid.rows and any(isinstance(cell, str) for cell in self.grid_model.cells(0)):
+            self._fit(shrink=False)
+
+    def widen(self, column: int, width: int) -> None:
+        if width > self.columnWidth(column):
+            self.setColumnWidth(column, width)
 
     def copy(self) -> None:
         """The headings, and the selected rows if there are several, else all of them."""
@@ -136,21 +172,29 @@ class GridView(QTableView):
         height = self.horizontalHeader().sizeHint().height() + rows * self.verticalHeader().defaultSectionSize()
         return QSize(self.horizontalHeader().length(), height + 2)
 
+    def _restyle(self) -> None:
+        self._painter.restyle()
+        self._fit()
+
     def _fit(self, shrink: bool = True) -> None:
+        """Without `shrink`, only texts are measured; numbers widen their own columns as they are painted."""
         model, metrics = self.grid_model, self.fontMetrics()
-        sample = [model.cells(row) for row in range(min(model.rowCount(), _SAMPLED_ROWS))]
+        sample = [
+            model.cells(row)
+            for row in range(min(model.rowCount(), _SAMPLED_ROWS, 1 + _SAMPLED_CELLS // max(1, model.columnCount())))
+        ]
         for index, heading in enumerate(model.grid.headers):
-            cells = [heading, *(line[index] for line in sample)]
-            longest = max(cells, key=lambda cell: len(cell_text(cell)))
-            boldness = 1.12 if any(isinstance(cell, Figure) and cell.strong for cell in cells) else 1.02
-            text_width = max(metrics.horizontalAdvance(text) for text in (heading, cell_text(longest)))
-            width = min(round(text_width * boldness) + 18, 24 * metrics.height())
-            if shrink or width > self.columnWidth(index):
-                self.setColumnWidth(index, width)
+            cells = [heading, *(line[index] for line in sample if shrink or isinstance(line[index], str))]
+            width = min(max(map(self._painter.width_of, cells)), 24 * metrics.height())
+            (self.setColumnWidth if shrink else self.widen)(index, width)
         if shrink:
             self.verticalHeader().setMinimumSectionSize(8)
             self.verticalHeader().setDefaultSectionSize(metrics.height() + 7)
             self.updateGeometry()
+
+
+def _is_strong(cell: Cell) -> bool:
+    return isinstance(cell, Figure) and cell.strong
 
 
 def _alignment(cell: Cell) -> Qt.AlignmentFlag:
