@@ -1,6 +1,7 @@
 """One run, laid out before anything is fitted: the parts, the splits and what it will cost."""
 
 import gc
+import sys
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -110,12 +111,14 @@ class Job:
         return min(cores(), max(2, int(_LANE_BYTES / fit_bytes)))
 
     def load(self) -> None:
-        """Import the models. The collector would only slow that down."""
-        collecting = gc.isenabled()
+        """Import the models. Modules live for ever, so the collector would only waste time on them, now and later."""
+        collecting, is_first = gc.isenabled(), "sklearn" not in sys.modules
         gc.disable()
         try:
             for grid in self.grids:
                 grid.learner.load()
+            if is_first:
+                gc.freeze()
         finally:
             if collecting:
                 gc.enable()
