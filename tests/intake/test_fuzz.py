@@ -6,12 +6,16 @@ import re
 from contextlib import suppress
 
 import numpy as np
+import pyreadstat
 import pytest
+from arro3.core import Array, Table
+from arro3.io import write_parquet
 
 from cutline.intake.dataset import Choices, Dataset
 from cutline.intake.matrix_text import parse_matrix
 from cutline.intake.opening import interpret, open_files
 from cutline.problems import Problem
+from tests.intake.simulated import P, Y
 from tests.intake.test_matrix_text import SAID, UNSAID
 from tests.intake.test_reading import TABLE
 from tests.making import CASES
@@ -84,9 +88,13 @@ def any_choices(dataset, chance):
 
 def test_files(tmp_path):
     TABLE.to_stata(tmp_path / "a.dta", version=118)
-    seeds = [path.read_bytes() for path in sorted((CASES / "files").iterdir())]
+    pyreadstat.write_sav(TABLE, tmp_path / "a.sav")
+    write_parquet(
+        Table.from_pydict({name: Array.from_numpy(values) for name, values in (("t", Y), ("s", P))}),
+        tmp_path / "a.parquet",
+    )
+    seeds = [path.read_bytes() for path in (*sorted((CASES / "files").iterdir()), *sorted(tmp_path.iterdir()))]
     seeds += [
-        (tmp_path / "a.dta").read_bytes(),
         *(TABLE.to_json(orient=way).encode() for way in ("records", "split", "columns")),
     ]
     opened = 0

@@ -1,4 +1,4 @@
-"""Files unlike the reference cases, which must open rightly, with a question only where they are ambiguous."""
+"""Files unlike the reference cases, which must open rightlywith no question asked."""
 
 import gzip
 import json
@@ -6,12 +6,10 @@ import json
 import numpy as np
 import pandas as pd
 import pyreadstat
-import pytest
 import xlsxwriter
 from arro3.core import Array, DataType, Table
 from arro3.io import write_parquet
 
-from cutline.intake.dataset import Choices, Unclear
 from cutline.intake.opening import open_files
 from tests.intake.simulated import (
     AGE,
@@ -136,9 +134,7 @@ def test_text_classifier_with_its_confidence(tmp_path):
         text=[f'He said "{i}; fine",\nand left' for i in range(SIZE)], sentiment=named(Y, "negative", "positive")
     )
     table = table.assign(label=named(CALL, *names), score=np.maximum(P, 1 - P).round(4))
-    with pytest.raises(Unclear, match=r"sentiment.*label"):  # either could be the model's
-        opened(tmp_path, table.to_csv(index=False))
-    dataset = opened(tmp_path, table.to_csv(index=False), choices=Choices(truth="sentiment"))
+    dataset = opened(tmp_path, table.to_csv(index=False))
     assert_cases(dataset, table.sentiment, named(CALL, "negative", "positive"), P, "positive")
 
 

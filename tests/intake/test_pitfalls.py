@@ -217,3 +217,45 @@ def test_files_are_never_joined_by_position(tmp_path):
 def test_commas_that_do_two_jobs_are_refused():
     with pytest.raises(Problem, match="both separate the cells and mark decimals"):
         open_text(frame(id=range(SIZE), truth=Y, score=P).to_csv(index=False).replace(".", ","))
+
+
+def test_counts_with_a_thousands_point():
+    assert len(open_text("Ist;Prognose;Anzahl\nja;ja;1.200\nja;nein;30\nnein;nein;12.500\n").predictions) == 13_730
+    with pytest.raises(Problem, match="no count"):
+        open_text("actual,predicted,count\na,a,1.5\na,b,3\nb,b,2\n")
+
+
+def test_rows_under_a_total_are_no_cases():
+    text = frame(Nr=range(SIZE), Ist=Y, Vorhersage=CALL).to_csv(index=False) + "Insgesamt,30,33\nØ,0.3,0.4\n"
+    assert_cases(open_text(text), Y, CALL)
+
+
+def test_a_summary_beside_the_table_is_no_score():
+    lines = frame(actual=Y, predicted=CALL, gap="", name="", value="").to_csv(index=False, header=False).splitlines()
+    for line, name in enumerate(["TP", "FP", "FN", "TN"]):
+        lines[line] = f"{lines[line][:-1]}{name},{line + 1}"
+    assert_cases(open_text("\n".join(["actual,predicted,,,", *lines])), Y, CALL)
+
+
+def test_numbered_models_are_not_named_for_classes():
+    dataset = open_text(frame(y=Y, prob_0=P, prob_1=P2).to_csv(index=False))
+    assert_cases(dataset, Y, score=P, means="1", models=2)
+
+
+def test_columns_numbered_from_0_for_classes_numbered_from_1():
+    dataset = open_text(frame(**{"0": P3[:, 0], "1": P3[:, 1], "2": P3[:, 2]}, true=Y3 + 1).to_csv(index=False))
+    assert_cases(dataset, Y3 + 1, class_scores=dict(zip("123", P3.T, strict=True)))
+
+
+def test_aligned_text_with_an_empty_flag():
+    rows = (
+        f"{Y[i] + 1}:{'ab'[Y[i]]}  {CALL[i] + 1}:{'ab'[CALL[i]]}  {' +'[int(Y[i] != CALL[i])]}  {P[i]}"
+        for i in range(SIZE)
+    )
+    dataset = open_text("\n".join(["actual predicted error probability", *rows]))
+    assert_cases(dataset, named(Y, *"ab"), named(CALL, *"ab"), P, "b")
+
+
+def test_a_regression_beside_a_flag_is_refused():
+    with pytest.raises(Problem, match=r"“price”.*measurements"):
+        open_text(frame(price=P * 900, predicted_price=P2 * 900, garage=COIN).to_csv(index=False))

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 import xlsxwriter
 
-from cutline.intake import limits
+from cutline.intake import columns, limits
 from cutline.intake.dataset import Choices
 from cutline.intake.opening import open_files
 from cutline.intake.reading import read_pasted_table, read_table
@@ -68,6 +68,15 @@ def test_a_long_file_with_oddities_far_down(separator, decimal, encoding, tmp_pa
     assert table.unusable[0].rows.tolist() == [22_000]
     assert [line.number for line in table.skipped] == [22_002, 30_001, 30_004, LONG + 6]
     assert table.sources[0].checksum == hashlib.sha256(path.read_bytes()).hexdigest()
+
+
+@pytest.mark.parametrize("repeats", [0, 5])
+def test_a_long_column_of_ids(repeats, monkeypatch):
+    monkeypatch.setattr(columns, "_MOST_UNPACKED", 1_000)
+    ids = [f"case é{row}" for row in range(LONG)] + ["case é7"] * repeats
+    column = read_pasted_table(frame(id=ids, truth="yes").to_csv(index=False)).column("id")
+    assert list(column.levels) == ids[:LONG]
+    assert [column.levels[code] for code in column.values] == ids
 
 
 def test_line_breaks_in_quotes_across_blocks():

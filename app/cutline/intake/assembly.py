@@ -1,7 +1,8 @@
 """From a file's rows to a Table, with every line accounted for."""
 
+import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -10,12 +11,14 @@ import numpy as np
 from cutline import formats
 from cutline.intake import layout, limits, numbers
 from cutline.intake.columns import ColumnBuilder, cell_text, finish_columns
+from cutline.intake.separators import BLANKS
 from cutline.intake.table import LeftOut, SkippedLine, Source, Table
 from cutline.problems import Problem
 
 Rows = Sequence[Sequence[Any]]
 
 _MOST_LISTED = 1_000
+_WORDS_OR_RULE = re.compile(r"^[^\d\n]+$", re.MULTILINE)
 
 
 def texts_of(rows: Rows) -> list[list[str]]:
@@ -51,6 +54,10 @@ class Assembly:
         # Some programs leave off a row's last cells when they are empty.
         ends = sorted(max(place for place, cell in enumerate(row, 1) if cell) for row in cases)
         self._shortest = min(ends[len(ends) // 4], len(self.names)) if ends else 0
+        self._flag_place = None
+        if source.options.separator == BLANKS:  # there, an empty cell leaves no trace
+            self._shortest = len(self.names)
+            self._flag_place = _flag_place([row for row in cases if len(row) == len(self.names)])
         self._may_have_subtotals = _first_column_names_cases(cases)
 
     def add(self, rows: Rows, lines: Sequence[int], is_end: bool = False) -> None:
@@ -63,7 +70,7 @@ class Assembly:
                 self._skip(line, row, "below the table")
             rows = rows[:end]
         width, header = len(self.names), self._header
-        doubtful = self._doubtful_texts(rows)
+        doubtful = self._doubtful_texts({row[0] for row in rows if row and type(row[0]) is str})
         kept = [
             row
             if len(row) == width and row != header and row[0] not in doubtful and (row[0] != "" or _has_content(row))
@@ -85,7 +92,7 @@ class Assembly:
         """Whether rows with these texts in this column may be other than cases."""
         if self._header and place < len(self._header) and self._header[place] and self._header[place] in texts:
             return True
-        return place == 0 and bool(self._doubtful_texts([[text] for text in texts]))
+        return place == 0 and bool(self._doubtful_texts(texts))
 
     def finish(self, likely_mark: str | None = None, notes: Sequence[str] = ()) -> Table:
         name, options = formats.quoted(self._source.name), self._source.options
@@ -148,9 +155,9 @@ class Assembly:
                 return ["", *names]
         return names + [""] * (width - len(names))
 
-    def _doubtful_texts(self, rows: Rows) -> set[Any]:
+    def _doubtful_texts(self, texts: Iterable[str]) -> set[Any]:
         """First cells that may start a comment, a drawn line or a subtotal."""
-        firsts = {row[0] for row in rows if row and type(row[0]) is str and not row[0][-1:].isdigit()}
+        firsts = _WORDS_OR_RULE.findall("\n".join(texts))
         return {
             text
             for text in firsts
@@ -162,12 +169,16 @@ class Assembly:
         width, cells = len(self.names), [cell_text(cell) for cell in row]
         if layout.is_blank(cells):
             return None
-        if list(row) == self._header:
-            return self._skip(line, cells, "repeating the header")
-        if self._may_have_subtotals and layout.is_total(cells[:1]):
-            return self._skip(line, cells, "of totals")
-        if len(cells) != width and cells[0].startswith("#"):
-            return self._skip(line, cells, "of comment")
+        reasons = {
+            "repeating the header": list(row) == self._header,
+            "of totals": self._may_have_subtotals and layout.is_total(cells[:1]),
+            "of comment": len(cells) != width and cells[0].startswith("#"),
+        }
+        if reason := next(filter(reasons.get, reasons), None):
+            self._skip(line, cells, reason)
+            return None
+        if self._flag_place is not None and len(cells) == width - 1:
+            return [*row[: self._flag_place], "", *row[self._flag_place :]]
         if len(cells) >= self._shortest and not any(cells[width:]):
             return [*row[:width], *[""] * (width - len(row))]
         if not self._skip_counts["uneven cells"]:
@@ -203,6 +214,12 @@ def _first_column_names_cases(cases: Sequence[Sequence[str]]) -> bool:
     """If so, 'Total' there is a subtotal and no class."""
     firsts = [row[0] for row in cases]
     return 2 * len(set(firsts)) > len(firsts) > 10 or 2 * sum(map(numbers.is_number, firsts)) > len(firsts)
+
+
+def _flag_place(rows: Sequence[Sequence[str]]) -> int | None:
+    """A column that only ever holds one sign, such as the + beside an error."""
+    columns = (set(cells) for cells in zip(*rows, strict=True))
+    return next((place for place, cells in enumerate(columns) if cells in ({"+"}, {"*"})), None)
 
 
 def _rows_to_judge(width: int) -> int:

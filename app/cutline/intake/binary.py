@@ -48,7 +48,8 @@ def read_labelled(stored: Stored, program: str, progress: Progress) -> Table:
         limits.check_shape(stored.name, about.number_rows or 0, about.number_columns)
         progress(None, "Reading the rows")
         data, about = read()
-    builders, labelled = [], []
+    builders: list[ColumnBuilder] = []
+    labelled = []
     for name, values in data.items():
         builder, labels = ColumnBuilder(), about.variable_value_labels.get(name, {})
         cells = values.tolist() if isinstance(values, np.ndarray) else list(values)

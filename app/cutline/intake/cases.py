@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -109,7 +110,7 @@ class CaseBuilder:
     def _in_table(self, rows: NDArray[np.integer]) -> NDArray[np.integer]:
         return (rows if self._evidence.rows is None else self._evidence.rows[rows]).astype(np.int32)
 
-    def _of_cases(self, values: NDArray[np.generic]) -> NDArray:  # type: ignore[type-arg]
+    def _of_cases(self, values: NDArray[Any]) -> NDArray[Any]:
         return values if self._kept is None else values[self._kept]
 
     def _read_counts(self, count: Profile) -> Floats:
@@ -188,10 +189,9 @@ class CaseBuilder:
         column = formats.quoted(output.score.name)
         score = self._as_shares(self._of_cases(self._numbers[output.score]), output.score)
         target = higher or self._labelling.name_of(output.points_to) or self._coded() or positive
-        if target is None and (actual := [one for one in classes if one in self._labelling.actual]):
-            target = guess_positive(
-                actual[:2], tally(self._codes[self._truth], len(classes))[[classes.index(one) for one in actual[:2]]]
-            )[0]
+        if target is None:  # a third class occurs only among the predictions
+            sizes = tally(self._codes[self._truth], len(classes))
+            target = guess_positive([classes[place] for place in np.flatnonzero(sizes)[:2]], sizes[sizes > 0][:2])[0]
         assert target is not None
         if output.is_confidence and predicted is not None:
             score = np.where(predicted == classes.index(target), score, _rounded_like(1 - score, score))
@@ -226,7 +226,7 @@ class CaseBuilder:
             return _rounded_like(score / 100, score) if is_percent else score
 
         if len(classes) <= 2:
-            name = target if target in members else next(one for one in classes if one in members)
+            name = target if target and target in members else next(one for one in classes if one in members)
             score = score_of(name)
             model = replace(model, score=score, points_to=classes.index(name), is_probability=_are_shares(score))
             used = members[name] if len(members[name]) == 1 else group.columns

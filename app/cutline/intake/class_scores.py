@@ -95,6 +95,8 @@ def named_groups(candidates: Sequence[Profile], names: ClassNames, classes: Sequ
         members = _with_unseen_classes(members, candidates, before, after)
         columns, keys = zip(*members, strict=True)
         missing = set(classes) - set(keys)
+        if missing and len(columns) == len(classes):
+            continue  # numbered from 0 where the classes count from 1, so the names mislead
         is_whole = len(columns) > 1 and _adds_up(columns)
         if is_whole or (not missing and len(columns) > 1 and _could_be_scores(columns, before + after)):
             groups.append(ClassScores(columns, keys, before + after))

@@ -159,9 +159,10 @@ def coded_positive(classes: Sequence[str]) -> str | None:
         if polarity(one) == 0 and polarity(other) < 0 and len(other) > 1 and other.isalpha():
             return one
     first, second = (re.findall(r"[^\s_+-]+|[+-]$", name) for name in classes)
-    own = [" ".join(word for word in one if word not in other) for one, other in ((first, second), (second, first))]
-    if set(first) & set(second) and all(own) and (coded := coded_positive(own)):  # 'Test positive', 'HER2+'
-        return classes[own.index(coded)]
+    shared = set(first) & set(second)  # 'Test positive', 'HER2+'
+    rest = [" ".join(word for word in name if word not in shared) for name in (first, second)]
+    if shared and all(rest) and (coded := coded_positive(rest)):
+        return classes[rest.index(coded)]
     return None
 
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-Codes = NDArray[np.signedinteger[Any]]  # -1 where missing
+Codes = NDArray[np.integer]  # -1 where missing
 
 _BLOCK = 1 << 18
 

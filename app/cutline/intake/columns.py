@@ -6,21 +6,23 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import repeat
+from itertools import count, islice, repeat
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from cutline import formats
-from cutline.intake import numbers
-from cutline.intake.codes import Codes, code_type, encode_numbers, tally
+from cutline.intake import numbers, vocabulary
+from cutline.intake.codes import Codes, code_type, encode_numbers, recode, tally
+from cutline.intake.packed import PackedTexts
 from cutline.intake.table import Column, Table
 from cutline.problems import Problem
 
 Floats = NDArray[np.float64]
 
 _EXACT_INTEGERS = 2**53
+_MOST_UNPACKED = 150_000
 
 
 def cell_text(cell: Any) -> str:
@@ -45,6 +47,7 @@ class ColumnBuilder:
         # Once the head of a long file has shown numbers with this decimal mark, plain ones are not kept as text.
         self.expected_mark: str | None = None
         self._codes_of: dict[str, int] = {"": -1}
+        self._packed: PackedTexts | None = None  # takes over from the dictionary in a long column of names
         self._parts: list[tuple[int, Floats | None, Codes | None]] = []
 
     @property
@@ -65,7 +68,10 @@ class ColumnBuilder:
             new[odd] = self._encode([levels[place] for place in odd.tolist()])
         else:
             new = np.array([*self._encode(levels), -1])
-        self._parts.append((len(indices), values, new.astype(code_type(len(self._codes_of))).take(indices)))
+        self._parts.append((len(indices), values, new.astype(self._code_type).take(indices)))
+        if len(self._codes_of) > _MOST_UNPACKED and self._packed is None and self._holds_only_names():
+            self._packed = PackedTexts()
+            self._packed.extend(self.texts)
 
     def add_cells(self, cells: Sequence[Any]) -> None:
         kinds = set(map(type, cells))
@@ -80,7 +86,7 @@ class ColumnBuilder:
             is_plain = [type(cell) is float or (type(cell) is int and abs(cell) < _EXACT_INTEGERS) for cell in cells]
             values = np.array([cell if plain else math.nan for cell, plain in zip(cells, is_plain, strict=True)], float)
             texts = ["" if plain else cell_text(cell) for cell, plain in zip(cells, is_plain, strict=True)]
-            self._parts.append((len(cells), values, np.array(self._encode(texts), code_type(len(self._codes_of)))))
+            self._parts.append((len(cells), values, np.array(self._encode(texts), self._code_type)))
 
     def own_mark(self) -> str | None:
         """The decimal mark that this column's own text proves."""
@@ -90,6 +96,8 @@ class ColumnBuilder:
 
     def finish(self, name: str, mark: str, mark_is_assumed: bool = False) -> Column:
         """The column, as numbers if that is what it holds. The builder is empty afterwards."""
+        if self._packed is not None:
+            return self._finish_packed(name, self._packed)
         texts = self.texts
         values, codes = self._joined(len(texts))
         if codes is None:
@@ -110,7 +118,32 @@ class ColumnBuilder:
             codes = np.where(codes < 0, lookup[number_codes], codes).astype(code_type(len(self._codes_of)))
         return Column(name, codes, tuple(self.texts))
 
+    @property
+    def _code_type(self) -> np.dtype[Any]:
+        return code_type(len(self._codes_of if self._packed is None else self._packed))
+
+    def _holds_only_names(self) -> bool:
+        if self.expected_mark or any(part[1] is not None for part in self._parts):
+            return False
+        sample = list(islice(self._codes_of, 1, 1001))
+        is_mostly_new = 2 * len(self._codes_of) > sum(part[0] for part in self._parts)
+        return is_mostly_new and (_is_wordy(sample) or all(map(numbers.is_code, sample)))
+
+    def _finish_packed(self, name: str, packed: PackedTexts) -> Column:
+        values, codes = self._joined(len(packed))
+        assert codes is not None
+        if values is not None:
+            distinct, places = encode_numbers(values)
+            codes = np.where(places < 0, codes, places + np.int32(len(packed)))
+            packed.extend([numbers.number_text(number) for number in distinct.tolist()])
+        levels, moved = packed.without_repeats()
+        return Column(name, codes if moved is None else recode(codes, moved), levels)
+
     def _encode(self, texts: Sequence[str]) -> list[int]:
+        if self._packed is not None:
+            stripped, fresh = list(map(str.strip, texts)), count(len(self._packed))
+            self._packed.extend(list(filter(None, stripped)))
+            return [next(fresh) if text else -1 for text in stripped]
         known = self._codes_of
         return [known.setdefault(text, len(known) - 1) for text in map(str.strip, texts)]
 
@@ -191,6 +224,8 @@ def finish_columns(
     kept = []
     for name, builder, own in zip(names, builders, own_marks, strict=True):
         likely = likely_mark if likely_mark and any(likely_mark in text for text in builder.texts[:1000]) else "."
+        if not (own or mark) and vocabulary.is_word(name, "count"):  # a count has no decimals, so 1.200 is thousands
+            own = "," if any("." in text for text in builder.texts) else "."
         column = builder.finish(name, own or usual or likely, mark_is_assumed=not (own or usual))
         if own == numbers.EITHER_MARK and column.levels is None:
             note = f"{formats.quoted(name)} has both decimal points and decimal commas; both were read as such."
@@ -233,7 +268,9 @@ def _reads_as_numbers(texts: Sequence[str], parsed: numbers.Parsed, codes: Codes
         return has_fractions and len(seen) >= 3 and share <= 0.4
     if bounds:
         return len(seen) > len(bounds) and (has_fractions or len(seen) > 12)
-    return len(seen) >= 2 or not any(text.casefold() in numbers.MISSING_WORDS for text in texts)
+    words = numbers.MISSING_WORDS.intersection(map(str.casefold, texts))
+    could_be_a_class = len(seen) < 2 or ("none" in words and len(seen) <= 10 and not has_fractions)
+    return not (words and could_be_a_class)
 
 
 def _numeric(name: str, texts: Sequence[str], parsed: numbers.Parsed, codes: Codes, values: Floats | None) -> Column:

@@ -1,6 +1,7 @@
 """Bytes as text, and plain words for files that are no text."""
 
 import codecs
+import re
 from collections.abc import Iterator
 
 import chardet
@@ -21,7 +22,8 @@ def find_encoding(stored: Stored, given: str | None) -> str:
         except LookupError:
             raise Problem(f"{formats.quoted(given)} is not an encoding.", "Choose one such as UTF-8.") from None
         return codecs.lookup(given).name
-    found = chardet.detect(stored.sample, max_bytes=len(stored.sample), encoding_era=chardet.EncodingEra.MODERN_WEB)
+    sample = _words(stored.sample)
+    found = chardet.detect(sample, max_bytes=len(sample), encoding_era=chardet.EncodingEra.MODERN_WEB)
     if not found["encoding"]:
         media = found.get("mime_type") or ""
         kind = _KINDS.get(media) or _KINDS.get(media.partition("/")[0])
@@ -29,6 +31,14 @@ def find_encoding(stored: Stored, given: str | None) -> str:
         raise Problem(f"{formats.quoted(stored.name)} {what}.", KINDS_READ)
     name = codecs.lookup(found["encoding"]).name
     return "utf-8" if name in ("ascii", "utf-8-sig") else name
+
+
+def _words(sample: bytes) -> bytes:
+    """Each word once: thousands of digits and two labels over and over resemble no language."""
+    if b"\0" in sample[:1000]:
+        return sample
+    cells = dict.fromkeys(re.split(rb'[,;\t\r\n"]', sample))
+    return b" ".join(cell for cell in cells if cell.isalpha() or not cell.isascii()) or sample
 
 
 def whole_text(stored: Stored, encoding: str) -> str:

@@ -51,7 +51,9 @@ class Profile:
         levels = self.column.levels
         if levels is None:
             return self.column.values[self._sample] if self.distinct else None
-        if self.says(*SCORE_WORDS) and 2 * sum(map(numbers.is_number, levels[:100])) > len(levels[:100]):
+        first = levels[:100]
+        is_measured = self.says(*SCORE_WORDS) or (12 < len(levels) < 100_000 and not any(map(numbers.is_code, first)))
+        if is_measured and 2 * sum(map(numbers.is_number, first)) > len(first):
             return numbers_of(self.column).values[self._sample]
         return None
 

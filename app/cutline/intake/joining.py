@@ -1,6 +1,7 @@
 """Two tables as one, matched by an id and never by position."""
 
 from dataclasses import replace
+from itertools import islice
 from pathlib import PurePath
 
 import numpy as np
@@ -8,20 +9,20 @@ from numpy.typing import NDArray
 
 from cutline import formats
 from cutline.intake import vocabulary
-from cutline.intake.codes import code_type, encode_numbers
+from cutline.intake.codes import code_type, encode_numbers, tally
 from cutline.intake.columns import as_text, find_column, take, unique_names
 from cutline.intake.evidence import Evidence, Profile
 from cutline.intake.table import Column, LeftOut, Table
 from cutline.problems import Problem
+from cutline.progress import Progress
 
 Rows = NDArray[np.int64]
 
 
-def join(first: Table, second: Table, given_id: str | None) -> tuple[Table, str]:
+def join(first: Table, second: Table, given_id: str | None, progress: Progress) -> tuple[Table, str]:
     """Every row of both, and the name of the id column. Rows without a partner are marked unusable."""
     tables = (first, second)
-    keys = _id_columns(first, second, given_id)
-    merged = _merged(*keys)
+    *keys, merged = _id_columns(first, second, given_id, progress)
     size, codes = _coded(merged)
     ids = (codes[: len(first)], codes[len(first) :])
     for table, key, own in zip(tables, keys, ids, strict=True):
@@ -30,7 +31,7 @@ def join(first: Table, second: Table, given_id: str | None) -> tuple[Table, str]
     row_of[ids[1]] = np.arange(len(second))
     row_of[-1] = -1  # a missing id matches nothing
     partners = row_of[ids[0]]
-    spare = np.setdiff1d(np.arange(len(second)), partners, assume_unique=False)
+    spare = np.flatnonzero(tally(partners, len(second)) == 0)
     names = [formats.quoted(table.sources[0].name) for table in tables]
     if len(spare) == len(second):
         raise Problem(
@@ -63,19 +64,21 @@ def join(first: Table, second: Table, given_id: str | None) -> tuple[Table, str]
     return joined, merged.name
 
 
-def _id_columns(first: Table, second: Table, given: str | None) -> tuple[Column, Column]:
+def _id_columns(first: Table, second: Table, given: str | None, progress: Progress) -> tuple[Column, Column, Column]:
+    """The id in each table, and both of them in one column."""
     ones, others = (_id_candidates(table, given) for table in (first, second))
     merits = {}
     for one in ones:
         for other in others:
-            codes = _coded(_merged(one.column, other.column))[1]
-            own, theirs = np.unique(codes[: len(first)]), np.unique(codes[len(first) :])
-            shared = len(np.intersect1d(own, theirs, assume_unique=True)) / min(len(own), len(theirs))
+            merged = _merged(one.column, other.column, progress)
+            size, codes = _coded(merged)
+            own, theirs = (tally(part, size) > 0 for part in (codes[: len(first)], codes[len(first) :]))
+            shared = np.count_nonzero(own & theirs) / max(1, min(own.sum(), theirs.sum()))
             is_same_name = one.column.named and one.words == other.words
             # Two counters that merely number the rows would be a join by position.
             is_counter = not is_same_name and _counts_rows(one.column) and _counts_rows(other.column)
             if given or ((is_same_name or shared > 0.5) and not is_counter):
-                merits[one.column, other.column] = (shared > 0.5, is_same_name, one.is_id + other.is_id, shared)
+                merits[one.column, other.column, merged] = (shared > 0.5, is_same_name, one.is_id + other.is_id, shared)
     if not merits:
         first_name, second_name = (formats.quoted(table.sources[0].name) for table in (first, second))
         raise Problem(
@@ -103,7 +106,7 @@ def _counts_rows(column: Column) -> bool:
     return column.levels is None and column.values[0] in (0, 1) and bool((np.diff(column.values) == 1).all())
 
 
-def _merged(first: Column, second: Column) -> Column:
+def _merged(first: Column, second: Column, progress: Progress) -> Column:
     """One column under the other."""
     if first.levels is None and second.levels is None:
         return replace(first, values=np.concatenate([first.values, second.values]))
@@ -113,7 +116,11 @@ def _merged(first: Column, second: Column) -> Column:
     parts = []
     for texts, codes in (as_text(first), as_text(second)):
         keys = ((text.lstrip("0") or "0") if strips and text.isdecimal() else text for text in texts)
-        parts.append(np.array([*(places.setdefault(key, len(places)) for key in keys), -1])[codes])
+        new: list[int] = []
+        while len(new) < len(texts):
+            progress(None, "Matching the rows")
+            new += [places.setdefault(key, len(places)) for key in islice(keys, 100_000)]
+        parts.append(np.array([*new, -1])[codes])
     return replace(first, values=np.concatenate(parts).astype(code_type(len(places))), levels=tuple(places))
 
 

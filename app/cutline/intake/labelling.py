@@ -115,8 +115,8 @@ class Labelling:
                 # A model predicts a class, with a score, and is sometimes right and sometimes wrong about it.
                 said, true = self._predicted[0].keys == word, truth.keys == word
                 has_scores = all(profile.present[said].any() for profile in scores[:1])
-                hits = np.count_nonzero(said & true)
-                is_class |= has_scores and 0.25 * true.sum() <= hits < (said | true).sum() and hits > 2
+                hits = int(np.count_nonzero(said & true))
+                is_class |= has_scores and max(3, int(true.sum()) / 4) <= hits < int((said | true).sum())
             if not is_class:
                 missing.add(word)
             meaning = "a class" if is_class else "missing"

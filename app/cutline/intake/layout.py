@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import accumulate
 
 from cutline.intake import numbers, vocabulary
 
@@ -156,7 +155,7 @@ def _names(rows: Sequence[Row], header: int) -> list[str]:
     if sum(map(bool, above)) < 2 or len(above) > len(names) or all(repeats[name] == 1 for name in names if name):
         over = dict(enumerate(above)) if sum(map(bool, above)) >= 2 and len(above) == len(names) else {}
         return [name or over.get(place, "") for place, name in enumerate(names)]
-    headings = list(accumulate([*above, *[""] * (len(names) - len(above))], lambda last, cell: cell or last))
+    headings = [next(filter(None, reversed(above[: place + 1])), "") for place in range(len(names))]
     return [
         f"{heading} {name}".strip() if not name or repeats[name] > 1 else name
         for heading, name in zip(headings, names, strict=True)
@@ -168,6 +167,8 @@ def footer_start(rows: Sequence[Row]) -> int:
     body = Body(rows)
     start = len(rows)
     after_gap = [0, *(index + 1 for index, row in enumerate(rows) if is_blank(row))]
+    last = range(max(1, len(rows) - 10), len(rows))
+    after_gap += [index + 1 for index in last if is_total(rows[index]) and _is_summary(rows[index], body)]
     for index in range(len(rows) - 1, max(0, len(rows) - _LONGEST_FOOTER), -1):
         row = rows[index]
         is_apart = max(gap for gap in after_gap if gap <= index) > max(0, len(rows) - _LONGEST_FOOTER)

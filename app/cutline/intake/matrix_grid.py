@@ -34,6 +34,7 @@ class Grid:
     rows_are: str | None = None
     notes: tuple[str, ...] = ()
     is_whole: bool = True  # no further lines like it touch the block
+    is_under_numbers: bool = False  # its heading, if it is one, is itself a line of numbers
 
 
 @dataclass(frozen=True)
@@ -132,7 +133,7 @@ def _blocks(lines: Sequence[_Line], is_aligned: bool) -> Iterator[Grid]:
             is_whole &= first == index or not _are_alike(lines[first - 1], body[0], is_aligned)
             has_no_header = first == index or len(lines[first - 1].filled) < body[0].end - body[0].start
             for grid in _grids(body, above, is_aligned, has_no_header, is_header_numeric=first > index):
-                yield replace(grid, is_whole=is_whole)
+                yield replace(grid, is_whole=is_whole, is_under_numbers=first > index)
         index = end + 1
 
 

@@ -19,6 +19,7 @@ from cutline.stats.matrix import MOST_CLASSES, Matrix
 
 PASTED_MATRIX = Source("Pasted matrix")
 
+_TOKEN = re.compile(r"[\w.]+")
 _OUTCOMES = {
     outcome: re.compile(
         rf"\b(?:{outcome}|{words}s?)\b(?: \(\w+\))?[\s\"']*[:=,;\t ]\s*(\d+)(?![\d.,]*\d)", re.IGNORECASE
@@ -55,6 +56,8 @@ def parse_matrix(text: str | bytes, choices: Choices = GUESSES, source: Source =
 
 def find_matrix(text: str, choices: Choices, source: Source, labelled_only: bool) -> ReadMatrix | None:
     """With `labelled_only`, only what cannot be a table of cases: both axes name the same classes."""
+    if labelled_only and not _is_worth_a_look(text):
+        return None
     reading = next(_readings(text, labelled_only), None)
     if reading is None:
         return None
@@ -78,6 +81,17 @@ def read_matrix(matrix: Matrix, choices: Choices, source: Source) -> ReadMatrix:
     return ReadMatrix(matrix, source, *guess_positive(matrix.classes, matrix.actual_totals.tolist()))
 
 
+def _is_worth_a_look(text: str) -> bool:
+    """Spares a long search in a wide table of cases: a large matrix is square, of counts, and named on both axes."""
+    if len(text) < 20_000:
+        return True
+    lines = text.splitlines()
+    middle = _TOKEN.findall(lines[len(lines) // 2])
+    has_fractions = 4 * sum("." in token and not token.endswith(".0") for token in middle) > len(middle)
+    is_named = not set(middle[:3]).isdisjoint(_TOKEN.findall(" ".join(lines[:30])))
+    return len(lines) <= 2 * len(middle) + 100 and not has_fractions and is_named
+
+
 def _readings(text: str, labelled_only: bool) -> Iterator[_Reading]:
     """From the surest reading to the least sure."""
     grids = []
@@ -91,8 +105,20 @@ def _readings(text: str, labelled_only: bool) -> Iterator[_Reading]:
     if all(len(found) == 1 for found in outcomes):
         tp, fn, fp, tn = (found[0] for found in outcomes)
         yield _Reading(("positive", "negative"), ((tp, fn), (fp, tn)), ACTUAL)
-    squares = [grid for grid in grids if len(grid.counts) == len(grid.counts[0]) > 1 and grid.is_whole]
+    squares = [grid for grid in grids if _is_lone_square(grid)]
     yield from map(_by_position, sorted(squares, key=lambda grid: (-len(grid.counts), not grid.rows, not grid.columns)))
+
+
+def _is_lone_square(grid: Grid) -> bool:
+    """With no names that match, a block must look like nothing else, least of all a few rows of cases."""
+    if not len(grid.counts) == len(grid.counts[0]) > 1 or not grid.is_whole:
+        return False
+    if grid.is_under_numbers and (grid.rows or grid.columns):
+        return False
+    names_roles = {ACTUAL, PREDICTED} <= {axis_of(name) for name in grid.columns or ()}
+    return not names_roles and all(
+        len(set(map(class_key, axis))) == len(axis) for axis in (grid.rows, grid.columns) if axis
+    )
 
 
 def _by_names(grid: Grid) -> _Reading | None:

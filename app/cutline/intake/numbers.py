@@ -81,7 +81,8 @@ def could_be_thousands(text: str) -> bool:
 
 
 def parse(texts: Sequence[str], mark: str) -> Parsed:
-    numbers, words, below, above, percentages = [], [], [], [], 0
+    numbers, words, percentages = [], [], 0
+    bounded: dict[str, list[int]] = {"<": [], ">": []}
     for place, text in enumerate(texts):
         number = math.nan
         if match := _match(text, mark):
@@ -91,14 +92,13 @@ def parse(texts: Sequence[str], mark: str) -> Parsed:
             shift = int(power or 0) - 2 * (unit == "%")
             number = float(f"{'' if sign in '+' else '-'}{digits}.{fraction}e{shift}")
             percentages += unit == "%"
-            if bound in ("<", ">"):
-                (below if bound == "<" else above).append(place)
+            bounded.get(bound, []).append(place)
         elif infinite := _INFINITE.fullmatch(text):
             number = float(infinite[1] + "inf")
         elif not is_missing(text):
             words.append(place)
         numbers.append(number)
-    return Parsed(np.array(numbers, dtype=np.float64), words, below, above, percentages)
+    return Parsed(np.array(numbers, dtype=np.float64), words, bounded["<"], bounded[">"], percentages)
 
 
 def just_beyond(limit: float, side: int, others: NDArray[np.float64]) -> float:

@@ -114,7 +114,7 @@ def _given_truth(evidence: Evidence, name: str) -> Profile:
 
 def _joined(tables: Sequence[Table], choices: Choices, progress: Progress) -> Dataset:
     progress(None, "Matching the rows")
-    table, key = join(tables[0], tables[1], choices.id)
+    table, key = join(tables[0], tables[1], choices.id, progress)
     return interpret(table, replace(choices, id=key), progress)
 
 
@@ -132,11 +132,14 @@ def _open(document: Document, choices: Choices, progress: Progress) -> Dataset |
             table = document.table(page)
             dataset = interpret(table, choices, progress)
         except TooManyToList as counted:
-            return read_matrix(counted.matrix, choices, table.sources[0])
+            return read_matrix(counted.matrix, choices, document.source(page))
         except Problem as problem:
             # Another sheet or separator may help, and only the preview offers those.
-            may_be_misread = table is not None and (len(table.sources[0].sheets) > 1 or document.has_given_options)
-            if table is not None and may_be_misread and not isinstance(problem, Unclear):
+            if (
+                table is not None
+                and (len(document.pages) > 1 or document.has_given_options)
+                and not isinstance(problem, Unclear)
+            ):
                 problem = Unclear(problem.what, problem.advice, table, choices)
             failures[page] = problem
             continue

@@ -8,7 +8,7 @@ import numpy as np
 from cutline import formats
 from cutline.intake import vocabulary
 from cutline.intake.class_scores import ClassNames, ClassScores, named_groups, nameless_groups
-from cutline.intake.classes import coded_positive
+from cutline.intake.classes import coded_positive, natural_order
 from cutline.intake.dataset import Choices, Unclear
 from cutline.intake.evidence import SCORE_WORDS, Evidence, Profile, is_cut_from, kappa, keys_like, leaning, overlap
 from cutline.problems import Problem
@@ -47,6 +47,8 @@ class OutputFinder:
                 )
         taken = (truth, *used, *self._given_labels, *self._given_scores)
         self._free = [profile for profile in evidence.profiles if profile not in taken and not profile.is_bookkeeping]
+        least = truth.present.sum() / 2  # fewer values make a summary beside the table, not a column of it
+        self._free = [one for one in self._free if one.present.sum() >= least or one.says("predicted", *SCORE_WORDS)]
         self._alike = [profile for profile in self._free if self._shares_classes(profile)]
         plain = self._given_labels or [profile for profile in self._alike if profile.says("predicted")]
         self._names = ClassNames(evidence, [truth, *plain[:3]])
@@ -66,7 +68,7 @@ class OutputFinder:
             outputs = [output for output in outputs if output.predicted]
         else:
             outputs.sort(key=lambda output: min(profile.place for profile in output.columns))
-        outputs = [usable for output in outputs[:_MOST_MODELS] if (usable := self._directed(output))]
+        outputs = [usable for output in outputs[:_MOST_MODELS] if (usable := self._directed(output, outputs))]
         if outputs:
             return outputs
         # Labels in another coding: matching them up is left to the user.
@@ -161,6 +163,13 @@ class OutputFinder:
             named = [profile for profile in named if profile.is_share or _is_only_called_score(profile)]
         elif not any(map(_is_only_called_score, named)) and any(profile.is_share for profile in lone):
             named = [profile for profile in named if profile.says("probability", "predicted", "confidence")]
+        if (
+            named
+            and not groups
+            and all(one.is_share for one in lone)
+            and not any(one.says(*SCORE_WORDS) for one in lone)
+        ):
+            named = lone if all(profile.says("model") for profile in named) else named  # models side by side
         known = [profile for group in groups for profile in group.columns[:3]]
         kept = []
         for profile in named[:_MOST_MODELS]:
@@ -187,7 +196,7 @@ class OutputFinder:
         if labels:
             is_small = len(self._truth.values) < 20
             fitting = [one for one in numeric if any(self._fit(label, one) >= 1 for label in labels[:10])]
-            return [one for one in fitting if one.is_share or not is_small][: len(labels)]
+            return [*[one for one in fitting if one.is_share or not is_small][: len(labels)]]
         if len(self._truth.classes) > 2 or not numeric:
             return []
         shares = [profile for profile in numeric if profile.is_share]
@@ -238,12 +247,13 @@ class OutputFinder:
             return False
         return len(labels.values) < 12 or not is_cut_from(labels, score)
 
-    def _directed(self, output: Output) -> Output | None:
+    def _directed(self, output: Output, every: Sequence[Output]) -> Output | None:
         """With what its lone score points to; without that score if it cannot be used."""
         score, labels, classes = output.score, output.predicted, self._truth.classes
         if score is None:
             return output
-        named = self._names.named_by(score, classes) or self._declared_class()
+        is_numbered = len(classes) == 2 and any(_differ_in_digits(score, other.score) for other in every if other.score)
+        named = (None if is_numbered else self._names.named_by(score, classes)) or self._declared_class()
         if len(classes) > 2:
             if named or self._choices.higher_means or (self._choices.positive and not labels):
                 return replace(output, points_to=named)
@@ -260,6 +270,8 @@ class OutputFinder:
         if labels and score.says("confidence") and abs(lean) < 0.5 and not named and score not in self._given_scores:
             return self._without_score(output, "it says how sure the model was, not of which class")
         agreed = classes[lean < 0] if abs(lean) > 0.5 else None
+        if not agreed and score.words[:1] == ("pre",) and self._truth.numbers is not None:
+            agreed = natural_order(classes)[-1]  # SPSS predicts the higher code
         if not named and score.says("negative_column") and (yes := coded_positive(classes)):
             named = classes[classes[0] == yes]
         return replace(output, points_to=named or agreed, named_for=named)
@@ -303,6 +315,17 @@ class OutputFinder:
         )
         what += f" The other columns are {formats.listed(name for name in table.names if name != truth.name)}."
         return Unclear(what, advice, table, replace(self._choices, truth=truth.name))
+
+
+def _differ_in_digits(one: Profile, other: Profile) -> bool:
+    """As the models 'prob_0' and 'prob_1' do, which rise together, unlike the probabilities of two classes."""
+    if one is other or one.numbers is None or other.numbers is None:
+        return False
+    stems = {tuple(word for word in profile.words if not word.isdecimal()) for profile in (one, other)}
+    if len(stems) > 1 or not (both := one.present & other.present).any():
+        return False
+    first, second = (np.nan_to_num(values[both]) for values in (one.numbers, other.numbers))
+    return bool(np.mean((first > np.median(first)) == (second > np.median(second))) > 0.5)
 
 
 def _is_only_called_score(profile: Profile) -> bool:

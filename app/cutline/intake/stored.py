@@ -28,7 +28,7 @@ _BLOCK = 1 << 21
 _SAMPLE = 1 << 16
 _GZIP = b"\x1f\x8b"
 # No real table packs this tightly once it is this large.
-_BOMB_BYTES, _BOMB_RATIO = 300_000_000, 300
+_BOMB_BYTES, _BOMB_RATIO = 200_000_000, 300
 
 
 @dataclass(frozen=True)
@@ -105,17 +105,17 @@ def _stamp(path: Path) -> tuple[int, int]:
 
 
 def _survey(path: Path, progress: Progress) -> Stored:
-    packed_size = path.stat().st_size
-    limits.check_size(path.name, packed_size)
-    with path.open("rb") as file:
-        is_packed = file.read(2) == _GZIP
+    limits.check_size(path.name, path.stat().st_size)
+    with path.open("rb") as raw:
+        is_packed = raw.read(2) == _GZIP
 
     def open_unpacked() -> Any:
         return gzip.open(path) if is_packed else path.open("rb")
 
     digest, size, lines, sample = hashlib.sha256(), 0, 0, b""
-    with open_unpacked() as file, ThreadPoolExecutor(1) as hasher:
-        hashing = hasher.submit(int)
+    with path.open("rb") as raw, ThreadPoolExecutor(1) as hasher:
+        file: io.BufferedIOBase = gzip.GzipFile(fileobj=raw) if is_packed else raw
+        hashing = hasher.submit(digest.update, b"")
         while block := file.read(_BLOCK) + file.readline(_SAMPLE):
             progress(None, "Looking through the file")
             if not is_packed:
@@ -123,13 +123,13 @@ def _survey(path: Path, progress: Progress) -> Stored:
                 hashing = hasher.submit(digest.update, block)
             sample += _telling_part(block, sample)
             size, lines = size + len(block), lines + count_lines(block)
-            most = max(_BOMB_BYTES, _BOMB_RATIO * packed_size)
+            most = max(_BOMB_BYTES, _BOMB_RATIO * raw.tell())
             limits.check_size(path.name, size, min(most, limits.MOST_BYTES))
             if b"\0" not in sample[:1000]:
                 limits.check_shape(path.name, lines - 1_000, 0)
     if is_packed:
-        with path.open("rb") as file:
-            digest = hashlib.file_digest(file, "sha256")
+        with path.open("rb") as raw:
+            digest = hashlib.file_digest(raw, "sha256")
     if not size:
         raise empty_file(path.name)
     return Stored(path.name, path, open_unpacked, size, lines + 1, digest.hexdigest(), sample)

@@ -64,7 +64,10 @@ def guess_count(evidence: Evidence, truth: Profile, choices: Choices) -> Profile
     given = {evidence.profile(name) for name in (choices.predicted, *(choices.scores or ())) if name}
     others = [profile for profile in evidence.profiles if profile is not truth and profile.column.named]
     whole = [one for one in others if one.span[0] >= 0 and not one.has_fractions and one not in given and not one.is_id]
-    named = [profile for profile in whole if profile.says("count") and not profile.says(*SCORE_WORDS, "predicted")]
+    named = [one for one in whole if one.says("count") or one.words == ("weight",)]
+    # Fractions under such a name must be refused, not passed over as if each row were one case.
+    named += [one for one in others if one.has_fractions and vocabulary.is_word(one.name, "count") and one not in given]
+    named = [profile for profile in named if not profile.says(*SCORE_WORDS, "predicted")]
     is_cell_list = len(others) == 2 and 4 <= evidence.size <= len(truth.classes) ** 2
     for count in named or [one for one in whole if is_cell_list and one.span[1] > 2 * len(truth.classes)]:
         if not named and (count.says(*SCORE_WORDS, "predicted") or count.is_serial):
@@ -133,7 +136,7 @@ def check_repeats(
     for case in ids[:3]:
         cases = _codes(evidence, case)
         times = np.bincount(cases)
-        seen = np.count_nonzero(times)
+        seen = int(np.count_nonzero(times))
         if len(cases) < 1.5 * seen or seen < 2 or _pairs(cases, classes) > 1.02 * seen:
             continue
         crossed = [one for one in settings if one is not case and _is_crossed(cases, seen, _codes(evidence, one))]
@@ -161,7 +164,7 @@ def _pairs(first: Codes, second: Codes) -> int:
 
 def _is_crossed(cases: Codes, seen: int, values: Codes) -> bool:
     """Nearly every case comes with nearly every value."""
-    size = np.count_nonzero(np.bincount(values))
+    size = int(np.count_nonzero(np.bincount(values)))
     return size > 1 and _pairs(cases, values) >= 0.9 * seen * size
 
 

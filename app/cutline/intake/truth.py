@@ -21,8 +21,11 @@ def guess_truth(evidence: Evidence, choices: Choices) -> tuple[Profile, tuple[st
     given += [evidence.profile(name) for name in choices.scores or ()]
     free = [profile for profile in evidence.profiles if profile not in given and not profile.is_bookkeeping]
     candidates = sorted((profile for profile in free if _could_be_truth(profile)), key=_name_merit, reverse=True)
+    forecasts = [profile for profile in free if profile.says("predicted") and not profile.is_share][:10]
     for profile in free:
-        is_named = _name_merit(profile) >= (8 if candidates else 2)
+        is_named = _name_merit(profile) >= (8 if candidates else 2) or (
+            profile.distinct > 20 and any(_is_named_in(profile, other) for other in forecasts if other is not profile)
+        )
         if is_named and profile not in candidates and all(_name_merit(other) < 2 for other in candidates):
             raise _unfit(evidence, profile)
     if not candidates:
@@ -37,7 +40,7 @@ def guess_truth(evidence: Evidence, choices: Choices) -> tuple[Profile, tuple[st
     rivals = [
         profile
         for profile in ranked[1:]
-        if merits[best] - merits[profile] < _CLEAR_LEAD and not np.array_equal(profile.keys, best.keys)
+        if merits[best] - merits[profile] < _CLEAR_LEAD and not np.array_equal(keys_like(profile, best), best.keys)
     ]
     if _name_merit(best) <= -6:
         raise Unclear(
@@ -52,7 +55,7 @@ def guess_truth(evidence: Evidence, choices: Choices) -> tuple[Profile, tuple[st
     strengths = {profile: jury.strength(profile) for profile in (best, *rivals)}
     leads = merits[best] - merits[rivals[0]] >= _FAIR_LEAD
     if leads and jury.has_only_confidence and _name_merit(best) < 3:
-        leads = False  # in 'sentiment, label, score', the label may well be the model's
+        leads = False  # a confidence fits either column equally well
     if leads and (strengths[best] > 0.2 or max(strengths.values()) < 0.4):
         return best, ()
     # A strong predictor can agree with a model better than the truth does, so only unrelated rivals are dismissed.
@@ -119,7 +122,17 @@ class _Jury:
         self._scores = [evidence.profile(name) for name in choices.scores or ()] or likely[:12]
         is_sure = [profile.is_share and profile.span[0] >= 0.5 for profile in self._scores]
         self.has_only_confidence = bool(is_sure) and all(is_sure) and not self._predicted and evidence.size >= 20
+        self._verdict = self._label_beside_confidence() if self.has_only_confidence else None
+        if self._verdict:
+            self._predicted, self.has_only_confidence = [self._verdict], False
         self._groups: dict[Profile, list[ClassScores]] = {}
+
+    def _label_beside_confidence(self) -> Profile | None:
+        """Tools that append 'label' and 'score' to a table mean their own label."""
+        label = next((one for one in self._labelled if one.place == self._scores[0].place - 1), None)
+        if label is None or label.words != ("label",):
+            return None
+        return label if any(overlap(label, one) >= 0.9 for one in self._labelled if one.place < label.place) else None
 
     def merit(self, candidate: Profile) -> float:
         predicted = [profile for profile in self._predicted if profile is not candidate]
@@ -128,7 +141,7 @@ class _Jury:
         numeric = [profile for profile in self._numeric if profile is not candidate]
         groups = named_groups(numeric, names, candidate.classes)
         groups = self._groups[candidate] = [group for group in groups if group.columns[0].distinct > 2]  # not one-hot
-        merit = _name_merit(candidate)
+        merit = _name_merit(candidate) - 8 * (candidate is self._verdict)
         merit += 3 * any(_is_named_in(candidate, profile) for profile in (*predicted, *scores))
         merit += 2 * bool(groups or any(names.named_by(profile, candidate.classes) for profile in scores))
         if predicted:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtGui import QBrush, QKeyEvent
 from PySide6.QtWidgets import (
     QDialog,
     QFrame,
@@ -54,7 +54,7 @@ class _Tint(QStyledItemDelegate):
     def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
         super().initStyleOption(option, index)
         if 0 < index.column() <= self.used:
-            option.backgroundBrush = theme().look.colour("accent", 0.1)  # type: ignore[attr-defined]
+            option.backgroundBrush = QBrush(theme().look.colour("accent", 0.1))
 
 
 @guarded
@@ -96,7 +96,8 @@ class PreviewDialog(QDialog):
         self._question_card = card(row(self._question, margin=(10, 6, 10, 6)), "warning")
         self._fault_card = card(row(self._fault, margin=(10, 6, 10, 6)), "danger")
         self._progress, self._controls = Banner(), Controls(self._choose, self._add_filter, self._reread)
-        side = QScrollArea(widgetResizable=True, frameShape=QFrame.Shape.NoFrame)
+        side = QScrollArea(widgetResizable=True)
+        side.setFrameShape(QFrame.Shape.NoFrame)
         side.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         side.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         side.setWidget(self._controls)
@@ -116,7 +117,8 @@ class PreviewDialog(QDialog):
         self._tabs.addTab(card(column(label(hint, "muted", True), self._classes, margin=(0, 6, 0, 0)), ""), "Classes")
         lists = column(self._left_out, self._skipped, (self._nothing_left, 100), None, spacing=14)
         self._tabs.addTab(card(lists, ""), "Left out")
-        self._notes = named(QPlainTextEdit(readOnly=True, frameShape=QFrame.Shape.NoFrame), "previewNotes", "Notes")
+        self._notes = named(QPlainTextEdit(readOnly=True), "previewNotes", "Notes")
+        self._notes.setFrameShape(QFrame.Shape.NoFrame)
         self._notes.setTabChangesFocus(True)
         self._summary = named(ElidedLabel(kind="heading"), "previewSummary", "Result")
         self._open = named(

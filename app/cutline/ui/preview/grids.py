@@ -7,6 +7,7 @@ import numpy as np
 
 from cutline import formats
 from cutline.charts.section import Grid
+from cutline.intake.codes import Codes
 from cutline.intake.dataset import Roles
 from cutline.intake.table import Column, LeftOut, Table
 
@@ -37,11 +38,11 @@ def role_names(roles: Roles | None) -> dict[str, str]:
     return {name: role for name, role in pairs if name}
 
 
-def table_grid(table: Table, roles: dict[str, str], rows: Sequence[int] | None = None) -> Grid:
+def table_grid(table: Table, roles: dict[str, str], rows: Codes | None = None) -> Grid:
     columns = _shown_columns(table, roles)
     places = range(len(table)) if rows is None else rows
     headers = ("Row\n", *(f"{column.name}\n{roles.get(column.name, '').upper()}" for column in columns))
-    return Grid("", headers, _Rows(len(places), lambda index: _cells(columns, places[index])))
+    return Grid("", headers, _Rows(len(places), lambda index: _cells(columns, int(places[index]))))
 
 
 def left_out_grid(table: Table, roles: dict[str, str], groups: Sequence[LeftOut]) -> Grid:
