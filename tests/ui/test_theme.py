@@ -29,6 +29,16 @@ def test_text_zoom_steps_stops_and_resets(window):
     assert text_size(window) == normal
 
 
+def test_text_never_grows_so_large_that_the_window_leaves_the_screen(window):
+    trigger(window, "typeMatrix")
+    for _ in range(8):
+        trigger(window, "zoomIn")
+    largest = text_size(window)
+    assert (window.width(), window.height()) == (1366, 768)
+    trigger(window, "zoomOut")
+    assert text_size(window) < largest
+
+
 @pytest.mark.parametrize(("stored", "zoom"), [(None, 1.25), ("huge", 1.0), ("-3", 1.0)])
 def test_the_next_launch_remembers_the_zoom(window, monkeypatch, stored, zoom):
     theme().set_zoom(1.25)

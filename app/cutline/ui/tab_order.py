@@ -33,7 +33,8 @@ def _in_order(widget: QWidget) -> Iterator[QWidget]:
 def _laid_out(layout: QLayout | None, widgets: list[QWidget]) -> Iterator[QWidget]:
     """It asks for indices, since PySide's wrappers of layout items outlive the items."""
     if layout is not None:
-        parts = {layout.indexOf(part): part for part in (*widgets, *layout.findChildren(QLayout, options=_DIRECT))}
+        parts: dict[int, QWidget | QLayout] = {layout.indexOf(widget): widget for widget in widgets}
+        parts |= {layout.indexOf(inner): inner for inner in layout.findChildren(QLayout, options=_DIRECT)}
         for index in sorted(parts.keys() - {-1}):
             part = parts[index]
             yield from _laid_out(part, widgets) if isinstance(part, QLayout) else [part]

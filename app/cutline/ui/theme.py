@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import cache
 from string import Template
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, QSize, Qt, Signal
 from PySide6.QtGui import QFont, QGuiApplication, QPalette
 from PySide6.QtWidgets import QApplication
 
@@ -15,6 +15,7 @@ from cutline.ui.settings import settings
 SCHEMES = {"system": "As the system", "light": "Light", "dark": "Dark"}
 ZOOMS = (0.8, 0.9, 1.0, 1.1, 1.25, 1.5, 1.75, 2.0)
 _PRESENTED_TEXT, _PRESENTED_LINES = 1.35, 1.8
+_LEAST_WIDTH, _LEAST_HEIGHT = 890, 500  # what the window needs with text of the normal size
 Role = QPalette.ColorRole
 
 
@@ -39,7 +40,8 @@ class Theme(QObject):
         self.apply()
 
     def step_zoom(self, steps: int) -> None:
-        self.set_zoom(ZOOMS[min(max(ZOOMS.index(self.zoom) + steps, 0), len(ZOOMS) - 1)])
+        if steps < 0 or self.text_scale < _largest_scale():
+            self.set_zoom(ZOOMS[min(max(ZOOMS.index(self.zoom) + steps, 0), len(ZOOMS) - 1)])
 
     def set_zoom(self, zoom: float) -> None:
         if zoom != self.zoom:
@@ -54,7 +56,7 @@ class Theme(QObject):
 
     @property
     def text_scale(self) -> float:
-        return min(self.zoom * (_PRESENTED_TEXT if self.is_presenting else 1), ZOOMS[-1])
+        return min(self.zoom * (_PRESENTED_TEXT if self.is_presenting else 1), _largest_scale())
 
     def apply(self) -> None:
         system_is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
@@ -85,6 +87,12 @@ class Theme(QObject):
 @cache
 def theme() -> Theme:
     return Theme()
+
+
+def _largest_scale() -> float:
+    """Larger text would push the window off the screen."""
+    size = max((screen.availableSize() for screen in QGuiApplication.screens()), key=QSize.width)
+    return max(_PRESENTED_TEXT, min(size.width() / _LEAST_WIDTH, size.height() / _LEAST_HEIGHT))
 
 
 def _palette(look: Look) -> QPalette:

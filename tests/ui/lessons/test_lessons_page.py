@@ -79,6 +79,12 @@ def test_the_real_curves_move_the_lessons_cut_off(page):
     go(page, 7, 1)
     drag(find(page, "rocPlot"), (1, 1))
     assert shown_counts(page) == [[20, 0], [20, 0]]
+    drag(find(page, "scorePlot"), (0.544, 0))
+    dragged, slider = shown_counts(page), find(page, "lesson_threshold")
+    stop = slider.value()
+    slider.setValue(0)
+    slider.setValue(stop)
+    assert stop == 55 and shown_counts(page) == dragged
 
 
 def test_the_users_work_is_out_of_reach_and_one_click_away(window):

@@ -51,7 +51,7 @@ def one_filter(values: Values) -> Scene:
         )
         x, y = Axis("Share of the mail that is spam", (0.5, 1), percent=True), Axis("", percent="kappa" not in keys)
         marks: tuple[Layer, ...] = (*_lines(spared, keys), Rule(share, width=1), *markers)
-        return Draggable(Chart("The same filter, in other inboxes", x, y, marks=marks, legend="bottom left"), "spam")
+        return Draggable(Chart("The same filter, in other inboxes", x, y, marks=marks, legend="below"), "spam")
 
     pictures: Pictures = {"accuracy line": lambda: chart("accuracy"), "kappa line": lambda: chart(*_LINES)}
     return Scene(counts_study(outcomes, *_CLASSES), facts, pictures)
@@ -73,4 +73,4 @@ def _split(bars: Chart, guessing: list[float], right: list[float]) -> Chart:
     free = Boxes(0, guessing, rows - 0.25, rows + 0.25, "muted", True, "Free: always say “spam”")
     earned = Boxes(guessing, right, free.y0, free.y1, label="Earned by the filter")
     figures = (mark for mark in bars.marks if isinstance(mark, Text))
-    return replace(bars, marks=(free, earned, *figures), legend="top left")
+    return replace(bars, marks=(free, earned, *figures), legend="below")

@@ -59,7 +59,7 @@ def check(values: Values) -> Scene:
             Points(x, tested, "series1", label="On test cases"),
         )
         axes = Axis("Validation sample", (0.5, SAMPLES + 0.5)), Axis("", (0.5, 0.95), percent=True)
-        return Draggable(Chart("Accuracy", *axes, (), marks[: 2 * sides], legend="bottom left"), "sample")
+        return Draggable(Chart("Accuracy", *axes, (), marks[: 2 * sides], legend="below"), "sample")
 
     def sides() -> Grid:
         grid = check_section(Evaluation(study)).grids[-1]

@@ -44,7 +44,13 @@ def fit_chart(points: Sample, curve: Floats) -> Chart:
         Points(*points, "ink", size=7, label="Training points"),
     )
     return Chart(
-        "The fit", Axis("Input", (-1, 1), ticks=()), Axis("Outcome", (-2.4, 2.4), ticks=()), (), marks, grid=False
+        "The fit",
+        Axis("Input", (-1, 1), ticks=()),
+        Axis("Outcome", (-2.4, 2.4), ticks=()),
+        (),
+        marks,
+        legend="below",
+        grid=False,
     )
 
 
@@ -54,4 +60,4 @@ def error_chart(x: Axis, y: Axis, sizes: Floats, at: int, *errors: Floats, more:
     for index, (error, (label, dash, symbol)) in enumerate(zip(errors, _LOOKS, strict=False)):
         colour = series(index)[0]
         marks += [Line(sizes, error, colour, dash, label=label), Marker(sizes[at], error[at], colour, symbol, size=9)]
-    return Chart("Typical error", x, y, (), tuple(marks), legend="top right" if more else "top left")
+    return Chart("Typical error", x, y, (), tuple(marks), legend="below")

@@ -52,7 +52,7 @@ def twenty(values: Values) -> Scene:
     pictures: Pictures = {
         "ranking": lambda: Draggable(_ranking(ill, scores, flagged), "flagged"),
         "curve": curve,
-        "pairs": lambda: replace(curve(*_pair_tiles(in_order)), subtitle="one tile for each pair"),
+        "pairs": lambda: replace(curve(*_pair_tiles(in_order)), subtitle="one tile for each pair", legend="below"),
     }
     return Scene(study, facts, pictures)
 

@@ -85,7 +85,9 @@ class Walk:
         own = self.scene.study
         assert own is not None
         if not self.is_locked and study.cutoffs != own.cutoffs and "threshold" in self.values:
-            self.move(threshold=Evaluation(study).threshold)
+            threshold, slider = Evaluation(study).threshold, self.script.controls.get("threshold")
+            # Scores are as coarse as the slider, so its next stop gives the same counts, and reads the same.
+            self.move(threshold=next((at for at in slider.stops if at >= threshold), 1.0) if slider else threshold)
         elif not self.is_locked and study.positive != own.positive and "positive" in self.values:
             self.move(positive=study.positive)
 

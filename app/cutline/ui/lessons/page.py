@@ -7,7 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QFontMetrics, QResizeEvent
+from PySide6.QtGui import QFontMetrics, QHideEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QListWidget, QWidget
 
 from cutline.study.lessons.script import scripts
@@ -57,6 +57,16 @@ class LessonsPage(QWidget):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit()
+
+    def minimumSizeHint(self) -> QSize:
+        """Hidden, it must not keep the window large."""
+        return super().minimumSizeHint() if self.isVisible() else QSize(0, 0)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.updateGeometry()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.updateGeometry()
 
     def _fit(self) -> None:
         metrics = QFontMetrics(theme().font())

@@ -49,14 +49,16 @@ class _LessonStore(Store):
 
 
 class _FewMetrics(MetricsPanel):
-    keys: tuple[str, ...] = ()
+    """Only the step's own metrics: the summary and the rest would give answers away."""
+
+    def __init__(self, store: Store) -> None:
+        super().__init__(store)
+        self.keys: tuple[str, ...] = ()
+        self._summary.hide()
+        self._more.hide()
 
     def compute(self, evaluation: Evaluation) -> tuple[Evaluation, list[MetricRow], str]:
-        _, rows, words = super().compute(evaluation)
-        if not self._shows_all:
-            rows = [_metric_row(evaluation, key) for key in self.keys]
-        self._summary.hide()  # it would give the answers away
-        return evaluation, rows, words
+        return evaluation, [_metric_row(evaluation, key) for key in self.keys], ""
 
 
 @guarded
