@@ -119,7 +119,7 @@ def requirements(extra: str = "") -> list:
 
 def fingerprint(extra: str = "") -> str:
     """Changes whenever an environment made from the lock file needs bringing up to date."""
-    return hashlib.sha256(LOCK.read_bytes() + repr((requirements(extra), ROOT)).encode()).hexdigest()
+    return hashlib.sha256(LOCK.read_bytes() + repr(requirements(extra)).encode()).hexdigest()
 
 
 def set_up(extra: str) -> None:
