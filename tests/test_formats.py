@@ -37,5 +37,9 @@ def test_german_marks(german):
     assert (formats.parse_count("1.200"), formats.parse_number("0,25")) == (1200, 0.25)
 
 
+def test_a_half_rounds_up():
+    assert (formats.percent(610 / 800), formats.brief(190 / 800), formats.fixed(13 / 16)) == ("76.3%", "0.238", "0.813")
+
+
 def test_nearly_none_or_all_is_not_rounded_to_it():
     assert [formats.percent(share) for share in (0, 0.00004, 0.99996, 1)] == ["0.0%", "0.004%", "99.996%", "100.0%"]

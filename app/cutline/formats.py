@@ -9,6 +9,7 @@ from decimal import Decimal
 from cutline.problems import Problem
 
 DASH = "–"
+_HALF_UP = 1 + 5e-16  # makes a half round up, as people and spreadsheets do, whatever its binary fraction
 _marks = {ord("."): ".", ord(","): ","}
 
 
@@ -27,17 +28,17 @@ def counted(number: float, noun: str, plural: str = "") -> str:
 
 
 def fixed(number: float, places: int = 3) -> str:
-    return f"{number:z,.{places}f}".translate(_marks)
+    return f"{number * _HALF_UP:z,.{places}f}".translate(_marks)
 
 
 def brief(number: float, digits: int = 3) -> str:
     """A few significant digits, for numbers of any size."""
-    return count(number) if 10**digits <= abs(number) < 1e12 else f"{number:z.{digits}g}".translate(_marks)
+    return count(number) if 10**digits <= abs(number) < 1e12 else f"{number * _HALF_UP:z.{digits}g}".translate(_marks)
 
 
 def percent(share: float, places: int = 1) -> str:
     """More places are added where rounding would turn 'nearly none' into 0% or 'nearly all' into 100%."""
-    while 0 < share < 1 and round(100 * share, places) in (0, 100) and places < 8:
+    while 0 < share < 1 and round(100 * share * _HALF_UP, places) in (0, 100) and places < 8:
         places += 1
     return fixed(100 * share, places) + "%"
 

@@ -11,3 +11,10 @@ class Problem(Exception):
 
     def __str__(self) -> str:
         return f"{self.what} {self.advice}".strip()
+
+
+def as_problem(error: Exception) -> Problem | None:
+    """None for a fault in Cutline itself."""
+    if isinstance(error, MemoryError) or str(error) == "can't start new thread":
+        return Problem("There is not enough memory for this.", "Close other programs, or use a file with fewer rows.")
+    return error if isinstance(error, Problem) else None

@@ -84,7 +84,7 @@ def test_costs_prevalence_and_bands_are_undoable_settings(window, tabs):
     find(window, "makeBands").click()
     enter(find(window, "highCutoff"), "0.66")
     enter(find(window, "lowCutoff"), "0.9")
-    assert "above the high one" in words(window.banner)
+    assert "above the high one" in find(window, "refusal").text()
     drag(find(window, "bandsPlot"), (0.1, 0), (0.5, 0), (0.9, 0))
     assert (window.store.study.bands.low, window.store.study.bands.high) == (0.66, 0.66)
     for _ in range(5):

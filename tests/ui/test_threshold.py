@@ -23,7 +23,7 @@ def counts_for_the_field(window):
 
 def test_probabilities_start_at_one_half(opened):
     assert (find(opened, "threshold").text(), shown_counts(opened)) == ("0.5", AT_ONE_HALF)
-    assert shown_metric(opened, "ROC AUC") == "0.812"  # 13 of 16 pairs
+    assert shown_metric(opened, "ROC AUC") == "0.813"  # 13 of 16 pairs
 
 
 @pytest.mark.parametrize(
@@ -78,7 +78,7 @@ def test_the_other_positive_class_changes_no_count_and_no_auc(opened):
     assert shown_counts(opened) == [[4, 0], [2, 2]]
     pick(find(opened, "positive"), "0")
     assert shown_counts(opened) == [[2, 2], [0, 4]]
-    assert (shown_metric(opened, "Sensitivity"), shown_metric(opened, "ROC AUC")) == ("50.0%", "0.812")
+    assert (shown_metric(opened, "Sensitivity"), shown_metric(opened, "ROC AUC")) == ("50.0%", "0.813")
     drag(find(opened, "rocPlot"), (0.5, 1))
     assert shown_counts(opened) == [[4, 0], [2, 2]]
     assert counts_for_the_field(opened) == [[2, 2], [0, 4]]

@@ -67,6 +67,7 @@ class Boxes:
     hatched: bool = False
     label: str = ""
     within: Range | None = None  # only this part of the x axis is painted; cheap to change
+    pale: bool = False
 
 
 @dataclass(frozen=True, eq=False)

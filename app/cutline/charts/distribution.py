@@ -30,7 +30,7 @@ class Distribution:
 
     @classmethod
     def of(cls, sweep: Sweep, shown: Range, is_probability: bool) -> "Distribution":
-        width = _round_width(shown[1] - shown[0], 50 if len(sweep) > 400 else 20)
+        width = _round_width(shown[1] - shown[0], 50 if len(sweep) > 2000 else 25 if len(sweep) > 300 else 20)
         first, last = math.floor(shown[0] / width), math.floor(shown[1] / width) + 1
         edges = np.array([round(step * width, 2 - math.floor(math.log10(width))) for step in range(first, last + 1)])
         limits = edges.copy()

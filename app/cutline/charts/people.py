@@ -31,7 +31,7 @@ def people_chart(people: Outcomes, subtitle: str = "") -> Chart:
     for outcome, count, end in zip(people._fields, people, np.cumsum(people), strict=True):
         left, right = (np.clip(place - rows * _ACROSS, 0, _ACROSS) for place in (end - count, end))
         label = f"{OUTCOME_NAMES[outcome][0]}: {formats.count(count)}"
-        colour = "faint" if outcome == "tn" else outcome  # so that the few who matter stand out
-        marks.append(Boxes(left, right, -rows, -rows - 1, colour, outcome in ERRORS, label))
+        pale = outcome == "tn"  # so that the few who matter stand out
+        marks.append(Boxes(left, right, -rows, -rows - 1, outcome, outcome in ERRORS, label, pale=pale))
     x, y = Axis(range=(0, _ACROSS), ticks=()), Axis(range=(-_DOWN, 0), ticks=())
     return Chart(f"{formats.count(PEOPLE)} people", x, y, _GAPS, tuple(marks), subtitle, "below", grid=False)

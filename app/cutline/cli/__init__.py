@@ -13,7 +13,7 @@ from typing import Any, NoReturn
 from cutline import __version__
 from cutline.cli import project, reporting
 from cutline.cli.outcome import Outcome
-from cutline.problems import Problem
+from cutline.problems import Problem, as_problem
 
 COMMANDS = {  # each is a module of this package
     "evaluate": "Evaluate a file of predictions, two files joined by id, or a project.",
@@ -32,7 +32,13 @@ class _Parser(argparse.ArgumentParser):
 
 
 def run() -> NoReturn:
-    sys.exit(main(sys.argv[1:]))
+    try:
+        sys.exit(main(sys.argv[1:]))
+    except Exception as error:
+        from cutline.cli.launch import log_fault
+
+        print(log_fault(error), file=sys.stderr)
+        sys.exit(2)
 
 
 def main(words: list[str]) -> int:
@@ -41,16 +47,16 @@ def main(words: list[str]) -> int:
             stream.reconfigure(encoding="utf-8", errors="replace")
     try:
         return _command(words[0], words[1:]) if words and words[0] in COMMANDS else _window(words)
-    except Problem as problem:
-        print(problem, file=sys.stderr)
-    except MemoryError:
-        print("There is not enough memory for this. Close other programs, or use fewer rows.", file=sys.stderr)
     except BrokenPipeError:  # the reader, such as `head`, has seen enough
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
     except KeyboardInterrupt:
         return 130
-    return 2
+    except Exception as error:
+        if (problem := as_problem(error)) is None:
+            raise
+        print(problem, file=sys.stderr)
+        return 2
 
 
 def _window(words: list[str]) -> int:

@@ -51,6 +51,13 @@ def launch(paths: list[Path], self_check: bool) -> int:
         return 1
 
 
+def log_fault(error: Exception) -> str:
+    """Keeps the traceback for a bug report, and returns what to tell the user."""
+    log = start_log()
+    _log.error("Unexpected fault", exc_info=error)
+    return f"Something went wrong in Cutline ({type(error).__name__}: {error}). The details are in the log: {log}"
+
+
 def start_log() -> Path:
     """Sends the log, warnings and the trace of a crash to one file, and returns where that is."""
     try:

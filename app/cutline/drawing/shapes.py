@@ -80,7 +80,7 @@ class Shape:
             case Band():
                 brush = QBrush(look.colour(layer.colour, 0.18))
             case Boxes():
-                brush = QBrush(look.tint(layer.colour, 0.4 if layer.hatched else 0.9))
+                brush = QBrush(look.tint(layer.colour, 0.4 if layer.hatched else 0.25 if layer.pale else 0.9))
                 if layer.hatched:
                     self._hatching = QGraphicsPathItem(self.item)
                     self._hatching.setPen(pen)
@@ -119,7 +119,7 @@ class Shape:
 
 def look_of(layer: Any) -> tuple[Any, ...]:
     """Layers that agree in this can share their items."""
-    names = ("colour", "dash", "width", "symbol", "size", "hollow", "hatched", "boxed")
+    names = ("colour", "dash", "width", "symbol", "size", "hollow", "hatched", "pale", "boxed")
     return type(layer), *(getattr(layer, name, None) for name in names)
 
 

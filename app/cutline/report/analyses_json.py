@@ -6,7 +6,8 @@ from typing import Any
 from cutline.charts.section import Cell, Figure, Section
 from cutline.report.json_values import counts_json, estimate_json
 from cutline.stats.metrics import metrics_for
-from cutline.study.analyses import bands, check, compare, costs, groups
+from cutline.study import costing
+from cutline.study.analyses import bands, check, compare, groups
 from cutline.study.analyses.catalogue import ANALYSES, sections
 from cutline.study.analyses.common import has_curve, on_file
 from cutline.study.analyses.comparing import Contender, are_paired, comparisons
@@ -40,8 +41,8 @@ def model_analyses(evaluation: Evaluation) -> Json:
         found["validation"] = {"rows": evaluation.chooser.matrix.total, **measured(evaluation.chooser)}
     if ANALYSES["costs"].made(evaluation):
         found["cost"] = {
-            "per_case": estimate_json(costs.expected_cost(evaluation)),
-            "without_model": dict(costs.baselines(evaluation)),
+            "per_case": estimate_json(costing.expected_cost(evaluation)),
+            "without_model": dict(costing.baselines(evaluation)),
         }
     if study.partial is not None and has_curve(evaluation):
         areas = compare.partial_area(evaluation)._asdict()

@@ -43,7 +43,7 @@ def _scored(
 
     details = {"classes": "any", **details}
     return Metric(
-        key, name, meaning, formula, "Whatever the threshold", measure, style="decimal", needs_scores=True, **details
+        key, name, meaning, formula, "Whatever the cut-off", measure, style="decimal", needs_scores=True, **details
     )
 
 

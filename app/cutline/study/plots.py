@@ -11,7 +11,7 @@ from cutline.stats.areas import NEEDS_BOTH
 from cutline.stats.metrics import METRICS
 from cutline.study.evaluation import Evaluation
 
-NEEDS_SCORES = "A curve and a threshold need a score for each case. Labels or counts give one point."
+NEEDS_SCORES = "A curve and a cut-off need a score for each case. Labels or counts give one point."
 _AREAS = {"roc": ("AUC", "roc_auc"), "pr": ("AP", "average_precision")}
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from cutline import formats
 from cutline.formats import percent, quoted
 from cutline.stats.rules import rule_title
+from cutline.study.costing import cost_finding
 from cutline.study.evaluation import Evaluation
 
 START_NAMES = {
@@ -27,7 +28,7 @@ def summary(evaluation: Evaluation) -> tuple[str, ...]:
     if not evaluation.matrix.total:
         return ("There are no cases yet. Type a count into each cell, or paste a whole matrix.",)
     first = _two_classes(evaluation) if evaluation.is_binary else _several_classes(evaluation)
-    return (*first, _against_guessing(evaluation), *_honesty(evaluation))
+    return (*first, _against_guessing(evaluation), *_other_aim(evaluation), *_honesty(evaluation))
 
 
 def notices(evaluation: Evaluation) -> Iterator[Notice]:
@@ -83,6 +84,16 @@ def cutoff_sentence(evaluation: Evaluation) -> str:
     high = evaluation.cut_class if evaluation.scores.per_class else evaluation.high_class
     how = f" ({rule_title(evaluation.rule)})" if evaluation.rule else ""
     return f"{quoted(high)} is predicted when the score is at least {formats.exact(evaluation.threshold)}{how}."
+
+
+def _other_aim(evaluation: Evaluation) -> Iterator[str]:
+    """Accuracy counts every error the same, so alone it would condemn a cut-off that was set to do something else."""
+    if evaluation.study.costs and evaluation.is_binary:
+        yield from cost_finding(evaluation)
+    elif evaluation.rule is not None and evaluation.is_binary and not evaluation.is_what_if:
+        accuracy, baseline = (evaluation.quotable(key).value for key in ("accuracy", "no_information_rate"))
+        if accuracy is not None and baseline is not None and accuracy <= baseline:
+            yield "The rule did not aim for accuracy."
 
 
 def _honesty(evaluation: Evaluation) -> Iterator[str]:

@@ -17,7 +17,7 @@ from PySide6.QtWidgets import QApplication
 from cutline import formats
 from cutline.assets import resource
 from cutline.files import own_folder
-from cutline.problems import Problem
+from cutline.problems import Problem, as_problem
 from cutline.ui.faults import guarded
 from cutline.ui.window import MainWindow
 
@@ -84,8 +84,8 @@ def _show_fault(
 ) -> None:
     if isinstance(error, KeyboardInterrupt):
         window.close()
-    elif isinstance(error, Problem):
-        window.show_problem(error)
+    elif isinstance(error, Exception) and (problem := as_problem(error)):
+        window.show_problem(problem)
     else:
         _log.error("Unexpected fault", exc_info=(kind, error, trace))
         what = f"Something went wrong in Cutline ({kind.__name__}: {str(error)[:200]})."

@@ -10,7 +10,7 @@ from typing import Any
 from PySide6.QtCore import QObject, Qt, Signal
 from shiboken6 import isValid
 
-from cutline.problems import Problem
+from cutline.problems import Problem, as_problem
 from cutline.progress import Cancelled, Progress
 
 
@@ -61,14 +61,13 @@ class Job:
             self._send(self._on_done, self._work(self._progress))
         except Cancelled:
             pass
-        except Problem as problem:
-            self._send(self._on_problem, problem)
-        except MemoryError:
-            advice = "Close other programs, or use a file with fewer rows."
-            self._send(self._on_problem, Problem("There is not enough memory for this.", advice))
         except Exception as error:
-            self._send(self._on_problem, Problem("This could not be finished because of a fault in Cutline."))
-            self._send(sys.excepthook, type(error), error, error.__traceback__)
+            problem = as_problem(error)
+            self._send(
+                self._on_problem, problem or Problem("This could not be finished because of a fault in Cutline.")
+            )
+            if problem is None:
+                self._send(sys.excepthook, type(error), error, error.__traceback__)
         finally:
             # The last reference goes on the window's thread, where any Qt object that it holds must die.
             self._post.sent.emit(self._finish)

@@ -21,6 +21,7 @@ from cutline.ui.store import Store
 from cutline.ui.theme import theme
 from cutline.ui.widgets.banner import Banner
 from cutline.ui.widgets.basics import column, named
+from cutline.ui.widgets.refusal import Field, refuse
 from cutline.ui.workspace import Workspace
 
 _ROOMY = QSize(1366, 768)
@@ -61,7 +62,7 @@ class MainWindow(QMainWindow):
         self.workspace.matrix.text_pasted.connect(self.opener.open_text)
         self.keeper.changed.connect(self._show_title)
         self.store.opened.connect(self.show_study)
-        self.store.refused.connect(self.show_problem)
+        self.store.refused.connect(self._show_refusal)
         self.store.settled.connect(self._clear_problem)
         self.store.busy.connect(self._show_busy)
 
@@ -115,6 +116,14 @@ class MainWindow(QMainWindow):
         name = self.keeper.name.replace("[*]", "[*][*]")  # Qt's place for the mark of unsaved work
         self.setWindowTitle(f"{name}[*] – Cutline" if name else "Cutline[*]")
         self.setWindowModified(self.keeper.is_unsaved)
+
+    def _show_refusal(self, problem: Problem) -> None:
+        """Beside the field that was just typed in, if that is what it answers."""
+        field = self.focusWidget()
+        if isinstance(field, Field) and field.is_entering:
+            refuse(field, problem)
+        else:
+            self.show_problem(problem)
 
     def _clear_problem(self) -> None:
         if self.banner.property("kind") == "danger":

@@ -161,7 +161,8 @@ def _scores_chart(evaluation: Evaluation, bands: Bands) -> Chart:
     marks: tuple[Layer, ...] = (Rule(bands.high), Text(bands.high, 1.3, NAMES[2], anchor=(0, 0)))
     if bands.low_score is None:
         marks += (Rule(bands.low), Text(bands.low, 1.3, NAMES[0], anchor=(1, 0)))
-    rows = ((0.55, shortened(evaluation.positive, 12)), (-0.55, "other"))
+    other = evaluation.matrix.classes[1] if evaluation.is_binary else "the rest"
+    rows = ((0.55, shortened(evaluation.positive, 12)), (-0.55, shortened(other, 12)))
     return Chart("Scores", Axis("Score", shown), Axis("Actual", (-1.1, 1.3), ticks=rows), layers, marks, grid=False)
 
 

@@ -31,7 +31,7 @@ from cutline.study.analyses.common import (
     sweep_of,
 )
 from cutline.study.analyses.comparing import MOST_FOR_ALL_PAIRS, Comparison, Contender, comparisons, contenders
-from cutline.study.analyses.costs import expected_cost
+from cutline.study.costing import expected_cost
 from cutline.study.evaluation import Evaluation
 from cutline.study.overview import metric_name
 from cutline.study.plots import curve_of

@@ -1,7 +1,6 @@
-"""What the model's calls cost, beside giving everyone the same call."""
+"""The costs as a table and a plot."""
 
 import re
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -9,18 +8,15 @@ import numpy as np
 from cutline import formats
 from cutline.charts.chart import Axis, Chart, Layer, Line, Marker, Rule
 from cutline.charts.section import Figure, Grid, Section
-from cutline.formats import brief, quoted
+from cutline.formats import quoted
 from cutline.problems import Problem
 from cutline.stats import costs as cost_stats
 from cutline.stats.estimate import Estimate
 from cutline.stats.matrix import Matrix
-from cutline.stats.memo import spend
-from cutline.stats.sweep import Floats
 from cutline.study.analyses.common import Rows, at_prevalence, bare, has_curve, remembered, sweep_of
 from cutline.study.analyses.thresholds import along_threshold, threshold_axis, weighted_counts
+from cutline.study.costing import baselines, corrected_cost, cost_finding, expected_cost, prices
 from cutline.study.evaluation import Evaluation
-
-_MOST_BASELINES = 5
 
 
 def parse_amount(text: str) -> float:
@@ -30,39 +26,13 @@ def parse_amount(text: str) -> float:
     return formats.parse_number(text)
 
 
-def prices(evaluation: Evaluation, classes: Sequence[str] | None = None) -> Floats:
-    """What each cell of the matrix costs. An error costs 1 unless the user said otherwise."""
-    place = {name: index for index, name in enumerate(classes or evaluation.matrix.classes)}
-    table = 1 - np.eye(len(place))
-    for actual, predicted, cost in evaluation.study.costs:
-        if actual in place and predicted in place:
-            table[place[actual], place[predicted]] = cost
-    return table
-
-
-def expected_cost(evaluation: Evaluation) -> Estimate:
-    spend(evaluation.matrix.counts.size)
-    return cost_stats.expected_cost(evaluation.matrix.counts, prices(evaluation), _shares(evaluation))
-
-
-def baselines(evaluation: Evaluation) -> list[tuple[str, float]]:
-    """The cost a case of giving everyone one class: of several classes, the few that are cheapest."""
-    matrix = evaluation.matrix
-    always = cost_stats.cost_of_always(matrix.counts, prices(evaluation), _shares(evaluation)).tolist()
-    if evaluation.is_binary:
-        positive = matrix.classes.index(evaluation.positive)
-        return [("Flag everyone", always[positive]), ("Flag no one", always[1 - positive])]
-    named = [(f"Always predict {quoted(name, 30)}", cost) for name, cost in zip(matrix.classes, always, strict=True)]
-    return sorted(named, key=lambda pair: pair[1])[:_MOST_BASELINES]
-
-
 def costs_section(evaluation: Evaluation, lists_costs: bool = True) -> Section:
     cost, others = expected_cost(evaluation), baselines(evaluation)
     if cost.value is None:
         return Section("costs", "Costs", (cost.reason,))
     total = evaluation.matrix.total
     options: list[tuple[str, Estimate]] = [("This model", cost)]
-    if (corrected := _corrected(evaluation, cost)) is not None:
+    if (corrected := corrected_cost(evaluation, cost)) is not None:
         options.append(("This model, expected on new cases", corrected))
     if (cheapest := _cheapest_class(evaluation)) is not None:
         options.append(("The cheapest class for each case, by its probabilities", cheapest))
@@ -71,14 +41,6 @@ def costs_section(evaluation: Evaluation, lists_costs: bool = True) -> Section:
         (name, Figure(each, "ratio"), bare(None if each.value is None else each.value * total, "ratio"))
         for name, each in options
     ]
-    quoted_cost = corrected.value if corrected is not None and corrected.value is not None else cost.value
-    name, best = min(others, key=lambda pair: pair[1])
-    saving = best - quoted_cost
-    verdict = "the same as" if abs(saving) < 1e-12 else f"{brief(abs(saving))} {'less' if saving > 0 else 'more'} than"
-    sentence = (
-        f"The expected cost is {brief(quoted_cost)} per case, {verdict} the best that can be done without a model "
-        f"({name[0].lower()}{name[1:]}: {brief(best)})."
-    )
     classes = evaluation.matrix.classes
     given = [
         f"{quoted(a)} predicted as {quoted(b)}: {formats.exact(c)}"
@@ -99,7 +61,7 @@ def costs_section(evaluation: Evaluation, lists_costs: bool = True) -> Section:
         else ()
     )
     method = f"The interval of the expected cost per case is from a {cost_stats.METHOD}."
-    return Section("costs", "Costs", (sentence,), (grid,), charts, at_prevalence(evaluation), (method,))
+    return Section("costs", "Costs", cost_finding(evaluation), (grid,), charts, at_prevalence(evaluation), (method,))
 
 
 def cost_chart(evaluation: Evaluation) -> Chart:
@@ -125,21 +87,6 @@ def cost_chart(evaluation: Evaluation) -> Chart:
         now = sweep.outcomes_at(line)
         marks = (Rule(line), Marker(line, float(cost(now.tp, now.fp)), "series0"))
     return Chart("Cost at each cut-off", axis, y, layers, marks, legend="below")
-
-
-def _shares(evaluation: Evaluation) -> Floats | None:
-    share = evaluation.evidence.prevalence
-    if share is None:
-        return None
-    return np.array([share if name == evaluation.positive else 1 - share for name in evaluation.matrix.classes])
-
-
-def _corrected(evaluation: Evaluation, apparent: Estimate) -> Estimate | None:
-    if not (evaluation.is_flattered and evaluation.is_binary) or evaluation.rechosen is None:
-        return None
-    name = evaluation.cut_class
-    per_case = evaluation.outcome_costs(name).per_case
-    return evaluation.rechosen.corrected(apparent, per_case, (-np.inf, np.inf), evaluation.prevalence_of(name))
 
 
 def _cheapest_class(evaluation: Evaluation) -> Estimate | None:

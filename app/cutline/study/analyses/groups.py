@@ -13,7 +13,7 @@ from cutline.charts.forest import forest
 from cutline.charts.section import Figure, Grid, Section
 from cutline.formats import quoted
 from cutline.intake.classes import classes_of
-from cutline.intake.codes import Codes, encode_numbers, recode, tally
+from cutline.intake.codes import Codes, encode_numbers, tally
 from cutline.intake.dataset import Dataset, Model
 from cutline.intake.table import Column
 from cutline.problems import Problem
@@ -32,7 +32,7 @@ from cutline.study.evaluation import Evaluation
 from cutline.study.overview import matrix_grid, metric_name
 from cutline.study.study import Cutoff, Study
 
-MOST_GROUPS = 24
+MOST_DRAWN = 24  # groups in one plot; also the most different numbers that are taken for codes, not measurements
 FEWEST_CASES = 20  # behind a figure, for it to be judged
 _MOST_CLASSES = 20
 _FOR_TWO = ("sensitivity", "specificity", "accuracy", "ppv", "npv", "detection_prevalence", "prevalence", "roc_auc")
@@ -81,7 +81,7 @@ def groups_of(evaluation: Evaluation) -> list[Group]:
     for name, rows, truth, part in evaluation.memo.get("groups", column, parts, 2 * len(whole), keep=1):
         data = replace(dataset, predictions=replace(whole, truth=truth, models=(part,), rows=rows))
         groups.append(Group(name, Evaluation(replace(base, data=data))))
-    spend(len(groups) * len(whole.classes) ** 2 // 4)
+    spend(len(groups) * (1_500 + len(whole.classes) ** 2 // 4))
     return groups
 
 
@@ -112,6 +112,8 @@ def gaps_section(evaluation: Evaluation) -> Section:
     groups, offered, key = groups_of(evaluation), measures(evaluation), shown_measure(evaluation)
     readings = {each: [_reading(group.evaluation, each) for group in groups] for each in offered}
     gaps = {each: _gap(groups, readings[each]) for each in offered}
+    adjusted = differences.holm([gap and gap[3] for gap in gaps.values()])
+    gaps = {each: gap and (*gap[:3], p) for (each, gap), p in zip(gaps.items(), adjusted, strict=True)}
     rows: Rows = [
         (offered[each], gap[0], gap[1], Figure(gap[2], _style(each)), Figure(Estimate(gap[3]), "p"))
         for each, gap in gaps.items()
@@ -123,8 +125,10 @@ def gaps_section(evaluation: Evaluation) -> Section:
             one.estimate,
             "" if one.is_judged else _FEW if one.estimate.value is not None else one.estimate.reason,
         )
-        for group, one in zip(groups, readings[key], strict=True)
+        for group, one in _extremes(list(zip(groups, readings[key], strict=True)))
     ]
+    if len(points) < len(groups):
+        cautions.append(f"The plot shows the lowest and highest of {formats.count(len(groups))} groups.")
     overall = _reading(
         Evaluation(
             replace(evaluation.study, prevalence=None, cutoffs=_frozen(evaluation), holdout=None), evaluation.index
@@ -138,11 +142,12 @@ def gaps_section(evaluation: Evaluation) -> Section:
             f"Too small to judge on this, with under {FEWEST_CASES} such cases, and left out of "
             f"the gap: {formats.listed(small, 4)}."
         )
-    note = "The widest of many gaps overstates itself; p tests all the groups together."
+    note = "The widest of many gaps overstates itself; p tests all groups together and allows for trying each measure."
     grids = (Grid("The widest gaps", ("Measure", "Highest", "Lowest", "Gap", "p"), rows, note),) if rows else ()
     method = (
         f"Results were split by {quoted(str(evaluation.study.group))} at the same cut-off. Groups were compared by the "
-        "chi-squared test (Cochran’s Q for the AUC), with Newcombe’s interval for the widest gap."
+        "chi-squared test (Cochran’s Q for the AUC), with Holm’s correction over the measures and Newcombe’s "
+        "interval for the widest gap."
     )
     story = _story(offered[key], gaps[key], _style(key))
     return Section("group-gaps", "Groups: the gaps", (story,), grids, (chart,), tuple(cautions), (method,))
@@ -182,7 +187,7 @@ def table_section(evaluation: Evaluation) -> Section:
 def matrices_section(evaluation: Evaluation) -> Section:
     if len(evaluation.matrix.classes) > _MOST_CLASSES:
         raise Problem(f"A matrix for each group is shown for up to {_MOST_CLASSES} classes.")
-    cautions, groups = real_cases_only(evaluation), groups_of(on_file(evaluation))
+    groups, cautions = _largest(on_file(evaluation), real_cases_only(evaluation))
     grids = tuple(
         replace(matrix_grid(group), title=name if _is_large(group) else f"{name} ({_FEW})") for name, group in groups
     )
@@ -191,7 +196,7 @@ def matrices_section(evaluation: Evaluation) -> Section:
 
 def curves_section(evaluation: Evaluation) -> Section:
     cautions, evaluation = real_cases_only(evaluation), on_file(evaluation)
-    groups = groups_of(evaluation)
+    groups, cautions = _largest(evaluation, cautions)
     named = [(name if _is_large(group) else f"{name} (few)", group) for name, group in groups]
     charts = tuple(overlaid(evaluation, "groups", named, kind) for kind in ("roc", "pr"))
     story = "Each marker shows where the one shared cut-off puts a group."
@@ -200,6 +205,23 @@ def curves_section(evaluation: Evaluation) -> Section:
     if flat := [name for name, group in groups if group.sweep is not None and not group.sweep.has_both_classes]:
         cautions += (f"There is no curve for {formats.listed(flat, 4)}: a curve needs cases of both classes.",)
     return Section("group-curves", "Groups: curves", (story,), charts=charts, cautions=cautions)
+
+
+def _largest(evaluation: Evaluation, cautions: tuple[str, ...]) -> tuple[list[Group], tuple[str, ...]]:
+    groups = groups_of(evaluation)
+    if len(groups) <= MOST_DRAWN:
+        return groups, cautions
+    kept = sorted(groups, key=lambda group: -group.evaluation.matrix.total)[:MOST_DRAWN]
+    return kept, (*cautions, f"These are the {MOST_DRAWN} largest of {formats.count(len(groups))} groups.")
+
+
+def _extremes(read: list[tuple[Group, Reading]]) -> list[tuple[Group, Reading]]:
+    """All of them if they fit in a plot; else the lowest and highest of those that can be judged."""
+    if len(read) <= MOST_DRAWN:
+        return read
+    judged = [pair for pair in read if pair[1].is_judged] or read
+    judged.sort(key=lambda pair: pair[1].estimate.value or 0)
+    return judged if len(judged) <= MOST_DRAWN else judged[: MOST_DRAWN // 2] + judged[-MOST_DRAWN // 2 :]
 
 
 def _is_large(group: Evaluation) -> bool:
@@ -222,9 +244,9 @@ def _alone(evaluation: Evaluation) -> Study:
 
 
 def _grouped(dataset: Dataset, column: Column) -> tuple[list[str], Codes]:
-    """Measurements fall into quarters. Of very many groups, the smallest are pooled."""
+    """Measurements fall into quarters."""
     values = of_cases(dataset, column.values)
-    if column.levels is None and len(encode_numbers(values[:100_000])[0]) > MOST_GROUPS:
+    if column.levels is None and len(encode_numbers(values[:100_000])[0]) > MOST_DRAWN:
         known = values[~np.isnan(values)]
         edges = np.unique(np.quantile(known, [0.25, 0.5, 0.75], method="higher"))
         edges = np.unique(np.where(edges > known.min(), edges, known[known > known.min()].min()))
@@ -240,16 +262,6 @@ def _grouped(dataset: Dataset, column: Column) -> tuple[list[str], Codes]:
                 "Choose a column such as a site or an age.",
             ) from None
         names, codes = list(classes), of_cases(dataset, codes)
-        sizes = tally(codes, len(names))
-        if np.count_nonzero(sizes) > MOST_GROUPS:
-            kept = np.sort(np.argsort(-sizes, kind="stable")[: MOST_GROUPS - 1])
-            places = np.full(len(names), len(kept))
-            places[kept] = np.arange(len(kept))
-            names = [
-                *(names[at] for at in kept),
-                f"({formats.count(int(np.count_nonzero(sizes)) - len(kept))} smaller groups)",
-            ]
-            codes = recode(codes, places)
     return [*names, "(empty)"], np.where(codes < 0, np.int16(len(names)), codes)
 
 

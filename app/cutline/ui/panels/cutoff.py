@@ -108,7 +108,7 @@ class TablePage(Panel):
     def _use_row(self, index: QModelIndex) -> None:
         if evaluation := self.store.evaluation:
             threshold = self.table.grid_model.cells(index.row())[0]
-            self.store.edit("Set the threshold", edits.set_threshold, threshold, evaluation.positive)
+            self.store.edit("Set the cut-off", edits.set_threshold, threshold, evaluation.positive)
 
     def _export(self) -> None:
         if evaluation := self.store.evaluation:

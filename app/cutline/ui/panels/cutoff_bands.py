@@ -50,7 +50,7 @@ def bands_page(store: Store) -> QWidget:
 class BandControls(Controls):
     def __init__(self, store: Store) -> None:
         super().__init__(store)
-        self._start = small_button("Make three groups", lambda: store.edit(_CHANGE, _with_suggested))
+        self._start = small_button("Make three groups", self._make)
         self._start.setObjectName("makeBands")
         self._low = named(Field("", partial(self._enter, "low")), "lowCutoff", "The low cut-off")
         self._high = named(Field("", partial(self._enter, "high")), "highCutoff", "The high cut-off")
@@ -102,6 +102,10 @@ class BandControls(Controls):
         bands = evaluation.study.bands
         self._values = values_of(evaluation, bands.low_outcome[0]) if bands and bands.low_outcome else ()
         return evaluation
+
+    def _make(self) -> None:
+        self.store.edit(_CHANGE, _with_suggested)
+        self._low.setFocus()
 
     def _enter(self, which: str, text: str) -> None:
         self._change(**{which: typed_threshold(self.store, text)})

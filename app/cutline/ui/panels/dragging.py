@@ -10,7 +10,7 @@ from cutline.study.study import Study
 from cutline.ui.store import Store
 from cutline.ui.widgets.chart_view import ChartView
 
-MOVE = "Move the threshold"
+MOVE = "Move the cut-off"
 _STEPS_ACROSS = 200  # presses of an arrow key from one end to the other, at most
 ThresholdAt = Callable[[Evaluation, float, float], float | None]
 
@@ -77,7 +77,7 @@ def on_axis(view: ChartView, x: float) -> float:
 def _described(evaluation: Evaluation, threshold: float) -> str:
     assert evaluation.sweep is not None
     tp, fn, fp, tn = evaluation.sweep.outcomes_at(threshold)
-    lines = [f"Threshold {formats.exact(threshold)}"]
+    lines = [f"Cut-off {formats.exact(threshold)}"]
     for name, part, whole in (("found", tp, tp + fn), ("false alarms", fp, fp + tn)):
         if whole:
             lines.append(f"{formats.count(part)} {name} ({formats.percent(part / whole)})")

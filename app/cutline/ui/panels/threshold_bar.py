@@ -23,12 +23,10 @@ class ThresholdBar(Panel):
     def __init__(self, store: Store) -> None:
         super().__init__(store)
         self._sentence = ElidedLabel(kind="heading")
-        self.field = named(Field("", self._set_threshold), "threshold", "Threshold")
+        self.field = named(Field("", self._set_threshold), "threshold", "Cut-off (threshold)")
         self.field.setToolTip(tip("Type a number, use the arrow keys, or drag in any plot."))
         self.field.installEventFilter(self)
-        self.rule = named(
-            Choice("", self._set_rule, letters=14, most_letters=26), "rule", "How the threshold is chosen"
-        )
+        self.rule = named(Choice("", self._set_rule, letters=14, most_letters=26), "rule", "How the cut-off is chosen")
         self.value = named(Field("", self._set_value, letters=6), "ruleValue", "The rule’s value")
         self._direction_name = ElidedLabel("Higher values mean", "muted")
         self.direction = named(Choice("", self._turn, letters=6, most_letters=14), "higherMeans", "Higher values mean")
@@ -83,7 +81,7 @@ class ThresholdBar(Panel):
 
     def _set_threshold(self, text: str) -> None:
         number = typed_threshold(self.store, text)
-        self.store.edit("Set the threshold", edits.set_threshold, number, self._positive)
+        self.store.edit("Set the cut-off", edits.set_threshold, number, self._positive)
 
     def _set_rule(self, key: str) -> None:
         evaluation = self.store.evaluation
@@ -95,7 +93,7 @@ class ThresholdBar(Panel):
                 if evaluation.line is None
                 else at
             )
-            self.store.edit("Set the threshold", edits.set_threshold, at, self._positive)
+            self.store.edit("Set the cut-off", edits.set_threshold, at, self._positive)
         else:
             self.store.edit("Change the rule", edits.set_rule, None if key == _START else Rule(key), self._positive)
 

@@ -42,6 +42,7 @@ class Field(QLineEdit):
     def __init__(self, accessible: str, on_enter: Callable[[str], object], letters: int = 8) -> None:
         super().__init__()
         self._on_enter, self._letters, self._shown = on_enter, letters, ""
+        self.is_entering = False
         self.setAccessibleName(accessible)
         self.editingFinished.connect(self._enter)
         self._fit()
@@ -62,10 +63,13 @@ class Field(QLineEdit):
             return
         self.setModified(False)
         withdraw(self)
+        self.is_entering = True
         try:
             self._on_enter(self.text())
         except Problem as problem:
             self.setText(self._shown)
             refuse(self, problem)
+        finally:
+            self.is_entering = False
         if self.hasFocus():
             self.selectAll()
