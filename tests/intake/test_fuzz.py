@@ -94,9 +94,7 @@ def test_files(tmp_path):
         tmp_path / "a.parquet",
     )
     seeds = [path.read_bytes() for path in (*sorted((CASES / "files").iterdir()), *sorted(tmp_path.iterdir()))]
-    seeds += [
-        *(TABLE.to_json(orient=way).encode() for way in ("records", "split", "columns")),
-    ]
+    seeds += [TABLE.to_json(orient=way).encode() for way in ("records", "split", "columns")]
     opened = 0
     for seed in range(ROUNDS):
         chance = random.Random(seed)

@@ -259,3 +259,10 @@ def test_aligned_text_with_an_empty_flag():
 def test_a_regression_beside_a_flag_is_refused():
     with pytest.raises(Problem, match=r"“price”.*measurements"):
         open_text(frame(price=P * 900, predicted_price=P2 * 900, garage=COIN).to_csv(index=False))
+
+
+def test_a_class_too_rare_for_a_sample():
+    rows = ["ok,0.9,0.1"] * 30_000
+    rows[1] = "jam,0.2,0.8"
+    predictions = open_text("\n".join(["state,p_ok,p_jam", *rows])).predictions
+    assert (predictions.positive, predictions.models[0].score[:3].tolist()) == ("jam", [0.1, 0.8, 0.1])

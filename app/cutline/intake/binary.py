@@ -8,7 +8,7 @@ import numpy as np
 from cutline import formats
 from cutline.intake import limits
 from cutline.intake.columns import ColumnBuilder, cell_text, finish_columns
-from cutline.intake.stored import Stored, blamed_on_damage
+from cutline.intake.stored import Stored, blamed_on_damage, damaged
 from cutline.intake.table import ReadOptions, Table
 from cutline.problems import Problem
 from cutline.progress import Progress
@@ -22,6 +22,9 @@ def read_parquet(stored: Stored, progress: Progress) -> Table:
     from cutline.intake import arrow
 
     with blamed_on_damage(stored.name, "Parquet file"), stored.open() as file:
+        file.seek(-4, io.SEEK_END)
+        if file.read() != b"PAR1":  # cut short, on which the reader would panic aloud
+            raise damaged(stored.name, "Parquet file")
         reader = arrow_io.read_parquet(file, batch_size=_STEP)
         names = [name if not name.startswith("__index_level") else "" for name in reader.schema.names]
         builders, length = [ColumnBuilder() for _ in names], 0

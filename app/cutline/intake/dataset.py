@@ -1,4 +1,4 @@
-"""What intake hands on: a table with its roles and predictions, or a matrix. Importing this does not import pandas."""
+"""What intake hands on: a table with its roles and predictions, or a matrix."""
 
 from dataclasses import dataclass, replace
 

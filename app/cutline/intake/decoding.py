@@ -12,7 +12,7 @@ from cutline.intake.stored import KINDS_READ, Stored
 from cutline.problems import Problem
 
 _BLOCK = 1 << 18
-_KINDS = {"image": "a picture", "audio": "a sound file", "video": "a video", "application/pdf": "a PDF document"}
+_KINDS = {"image": "a picture", "audio": "a sound file", "video": "a video"}
 
 
 def find_encoding(stored: Stored, given: str | None) -> str:
@@ -25,8 +25,7 @@ def find_encoding(stored: Stored, given: str | None) -> str:
     sample = _words(stored.sample)
     found = chardet.detect(sample, max_bytes=len(sample), encoding_era=chardet.EncodingEra.MODERN_WEB)
     if not found["encoding"]:
-        media = found.get("mime_type") or ""
-        kind = _KINDS.get(media) or _KINDS.get(media.partition("/")[0])
+        kind = _KINDS.get((found.get("mime_type") or "").partition("/")[0])
         what = f"is {kind}, not a table" if kind else "is not a table of a kind that Cutline reads"
         raise Problem(f"{formats.quoted(stored.name)} {what}.", KINDS_READ)
     name = codecs.lookup(found["encoding"]).name

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -128,6 +129,9 @@ class Evidence:
         most = max(500, min(_SAMPLE_ROWS, 2_000_000 // len(table.columns)))
         # Spread out, since files are often sorted or cycle through their classes.
         sample = np.arange(self.size) if self.size <= most else _drawn(self.size, most)
+        if self.size > most:
+            rare = [_exceptions(self.whole(column).values, sample) for column in table.columns[:50]]
+            sample = np.unique(np.concatenate([sample, *rare]))
         sample = sample if rows is None else rows[sample]
         self.profiles = [Profile(column, place, sample, self.renames) for place, column in enumerate(table.columns)]
         self._labels: dict[str, Labels] = {}
@@ -206,6 +210,14 @@ def leaning(scores: Floats | None, keys: Keys, key: str) -> float:
 def is_cut_from(labels: Profile, score: Profile) -> bool:
     """Whether two labels are a threshold on the score."""
     return len(labels.classes) == 2 and abs(leaning(score.numbers, labels.keys, labels.classes[0])) > 0.99
+
+
+def _exceptions(values: NDArray[Any], sample: NDArray[np.integer]) -> NDArray[np.integer]:
+    """A few rows that differ, where the sample is nearly all one value, so that a rare class is seen."""
+    usual = np.sort(values[sample])[len(sample) // 2]
+    if np.count_nonzero(values[sample] != usual) > 20:
+        return sample[:0]
+    return np.flatnonzero(values != usual)[:20]
 
 
 def _drawn(size: int, most: int) -> NDArray[np.integer]:

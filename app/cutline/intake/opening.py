@@ -64,6 +64,10 @@ def interpret(table: Table, choices: Choices, progress: Progress = unwatched) ->
     rows, notes = structure.filtered_rows(table, choices.where)
     evidence = Evidence(table, rows, choices.renames)
     truth, said = (_given_truth(evidence, choices.truth), ()) if choices.truth else guess_truth(evidence, choices)
+    if not truth.classes:
+        raise Problem(
+            f"No class is left in {formats.quoted(truth.name)}.", "Give its classes names, or choose another truth."
+        )
     count = structure.guess_count(evidence, truth, choices)
     progress(None, "Working out the columns")
     finder = OutputFinder(evidence, truth, choices, [count] if count else [])

@@ -297,7 +297,7 @@ class OutputFinder:
     def _unclear(self, role: str, candidates: Sequence[Profile], guess: Choices) -> Unclear:
         return Unclear(
             f"With {formats.quoted(self._truth.name)} as the truth, it is not clear which column holds the {role}: "
-            f"{formats.listed(profile.name for profile in candidates)} all could.",
+            f"{formats.listed(profile.name for profile in candidates)} each could.",
             "Choose one (on the command line, with --score or --predicted). "
             "If the table has no predictions yet, cross-validate it instead.",
             self._evidence.table,

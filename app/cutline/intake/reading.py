@@ -30,24 +30,29 @@ _KINDS = {
     "SPSS": rb"\$FL[23]",
     "Stata": rb"<stata_dta>|[\x69-\x73][\x01\x02]\x01\x00",
 }
-_IN_R = 'In R, save the table with write.csv(x, "predictions.csv"), and open that.'
-_IN_PYTHON = 'In Python, save the table with to_csv("predictions.csv"), and open that.'
-_AS_CSV = "Save the table as CSV or as an Excel workbook, and open that."
-_NOT_READ = (
-    (rb"RD[XAB][23]\n|[XAB]\n\x00\x00\x00[\x02\x03]", "an R data file", _IN_R),
-    (rb"\x80[\x02-\x05]", "a Python pickle", _IN_PYTHON),
-    (rb"\x93NUMPY", "a NumPy array", "In Python, save it with numpy.savetxt, and open that."),
-    (rb"ARROW1|FEA1", "a Feather file", "Save the table as Parquet or CSV, and open that."),
-    (rb"\x89HDF", "an HDF5 file", _AS_CSV),
-    (rb"MATLAB \d", "a MATLAB file", "In MATLAB, save the table with writetable, and open that."),
-    (rb"\x00{12}\xc2\xea\x81\x60|HEADER RECORD\*{7}", "a SAS data set", "In SAS, save it as CSV with PROC EXPORT."),
-    (rb"SQLite format", "a database", _AS_CSV),
-    (rb"BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|Rar!\x1a|\x28\xb5\x2f\xfd", "a packed archive", "Unpack it first."),
-    (rb"%PDF-", "a PDF document", "Copy the table in it and paste it here, or ask for it as CSV."),
-    (rb"(?i)(\xef\xbb\xbf)?\s*<(!doctype|html|\?xml|table)", "a web page or XML", _AS_CSV),
-    (rb"\{\\rtf", "a formatted document", "Copy the table in it and paste it here."),
-    (rb"(?i)(\s*%.*\n)*\s*@relation", "a Weka ARFF file", "In Weka, save it as CSV, and open that."),
-)
+_NOT_READ = {
+    'In R, save the table with write.csv(x, "predictions.csv"), and open that.': {
+        "an R data file": rb"RD[XAB][23]\n|[XAB]\n\x00\x00\x00[\x02\x03]",
+    },
+    "In Python, save the table with to_csv or numpy.savetxt, and open that.": {
+        "a Python pickle": rb"\x80[\x02-\x05]",
+        "a NumPy array": rb"\x93NUMPY",
+    },
+    "Save the table as CSV from the program that made it, and open that.": {
+        "a Feather file": rb"ARROW1|FEA1",
+        "an HDF5 file": rb"\x89HDF",
+        "a MATLAB file": rb"MATLAB \d\.\d MAT",
+        "a SAS data set": rb"\x00{12}\xc2\xea\x81\x60|HEADER RECORD\*{7}",
+        "a database": rb"SQLite format",
+        "a Weka ARFF file": rb"(?i)(%.*\n|\s)*+@relation",
+    },
+    "Open it in its own program, copy the table and paste it here.": {
+        "a PDF document": rb"%PDF-",
+        "a web page or XML": rb"(?i)(\xef\xbb\xbf)?\s*<(!doctype|html|\?xml|table)",
+        "a formatted document": rb"\{\\rtf",
+    },
+    "Unpack it first.": {"a packed archive": rb"BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|Rar!\x1a|\x28\xb5\x2f\xfd"},
+}
 _MOST_MATRIX_LINES = MOST_CLASSES + 100
 _MOST_MATRIX_BYTES = 30_000_000
 
@@ -59,8 +64,8 @@ class Document:
         self._stored, self._given, self._progress = stored, options, progress
         start = stored.sample[:4096] if stored.path else b""
         self._kind = next((kind for kind, mark in _KINDS.items() if re.match(mark, start)), "text")
-        for mark, kind, advice in _NOT_READ:
-            if re.match(mark, start):
+        for advice, marks in _NOT_READ.items():
+            if kind := next((kind for kind, mark in marks.items() if re.match(mark, start)), None):
                 raise Problem(f"{formats.quoted(stored.name)} is {kind}, which Cutline does not read.", advice)
         if self._kind == "text":
             options = replace(options, encoding=find_encoding(stored, options.encoding) if stored.path else "utf-8")

@@ -1,4 +1,4 @@
-"""A file's cells as NumPy columns, before any of them has a role. Importing this does not import pandas."""
+"""A file's cells as NumPy columns, before any of them has a role."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field

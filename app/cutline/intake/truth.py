@@ -68,7 +68,7 @@ def guess_truth(evidence: Evidence, choices: Choices) -> tuple[Profile, tuple[st
         )
     raise Unclear(
         f"It is not clear which column holds the true classes: "
-        f"{formats.listed(profile.name for profile in sorted(strengths, key=lambda one: one.place))} all could.",
+        f"{formats.listed(profile.name for profile in sorted(strengths, key=lambda one: one.place))} each could.",
         "Choose the truth (on the command line, with --truth).",
         evidence.table,
         replace(choices, truth=(first if is_alone else best).name),
