@@ -15,7 +15,7 @@ from cutline.intake.outputs import OutputFinder
 from cutline.intake.reading import AS_FOUND, Document, opened, read_table
 from cutline.intake.stored import stored_text
 from cutline.intake.table import ReadOptions, Source, Table
-from cutline.intake.truth import guess_truth
+from cutline.intake.truth import guess_truth, unfit
 from cutline.problems import Problem
 from cutline.progress import Progress, unwatched
 
@@ -64,6 +64,8 @@ def interpret(table: Table, choices: Choices, progress: Progress = unwatched) ->
     rows, notes = structure.filtered_rows(table, choices.where)
     evidence = Evidence(table, rows, choices.renames)
     truth, said = (_given_truth(evidence, choices.truth), ()) if choices.truth else guess_truth(evidence, choices)
+    if truth.labels is None:
+        raise unfit(evidence, truth)
     if not truth.classes:
         raise Problem(
             f"No class is left in {formats.quoted(truth.name)}.", "Give its classes names, or choose another truth."
@@ -110,10 +112,7 @@ def _given_truth(evidence: Evidence, name: str) -> Profile:
     twins = [profile for profile in evidence.profiles if profile.name.startswith(f"{name} (") and profile.labels]
     if len(evidence.table.sources) == 2 and twins and name not in evidence.table.names:
         return min(twins, key=lambda profile: profile.says("predicted") + profile.has_fractions)
-    truth = evidence.profile(name)
-    if not evidence.whole_labels(truth).counted():
-        raise Problem(f"The column {formats.quoted(truth.name)} is empty.", "Choose the column with the true classes.")
-    return truth
+    return evidence.profile(name)
 
 
 def _joined(tables: Sequence[Table], choices: Choices, progress: Progress) -> Dataset:

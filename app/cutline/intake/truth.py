@@ -27,7 +27,7 @@ def guess_truth(evidence: Evidence, choices: Choices) -> tuple[Profile, tuple[st
             profile.distinct > 20 and any(_is_named_in(profile, other) for other in forecasts if other is not profile)
         )
         if is_named and profile not in candidates and all(_name_merit(other) < 2 for other in candidates):
-            raise _unfit(evidence, profile)
+            raise unfit(evidence, profile)
     if not candidates:
         raise Problem(
             f"None of the columns {formats.listed(evidence.table.names)} holds classes.",
@@ -93,7 +93,7 @@ def _name_merit(profile: Profile) -> float:
     return 2.5 if profile.says("outcome") else 0
 
 
-def _unfit(evidence: Evidence, profile: Profile) -> Problem:
+def unfit(evidence: Evidence, profile: Profile) -> Problem:
     if not profile.distinct:
         return Problem(f"The column {formats.quoted(profile.name)} is empty.", "Fill in each case’s true class.")
     values = evidence.whole(profile.column).values
