@@ -22,8 +22,10 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from cutline.assets import resource
+from cutline.ui.tab_order import move_focus
 from cutline.ui.widgets.chart_view import ChartView
-from tests.driving import settle
+from tests.driving import find, open_file, settle
 from tests.ui.screens import TOURS
 
 CONTROLS = (QAbstractButton, QAbstractItemView, QAbstractSpinBox, QComboBox, QLineEdit, QSlider, QTabBar, ChartView)
@@ -84,6 +86,19 @@ def test_tab_reaches_every_control_and_each_has_a_name(window, tour):
         for fault in faults(shown):
             found.setdefault(fault, name)
     assert found == {}
+
+
+def test_the_focus_follows_the_layout_also_on_a_tab_that_was_built_late(window):
+    open_file(window, resource("samples", "breast_cancer.csv"))
+    window.workspace.tabs.show_tab("Cut-off", "Costs")
+    settle()
+    find(window, "metrics").setFocus()
+    route = []
+    while not route or route[-1] is not find(window, "threshold"):
+        assert move_focus(window, True) and len(route) < 30
+        route.append(window.focusWidget())
+    assert {widget for widget in controls(window) if window.workspace.tabs.isAncestorOf(widget)} <= set(route)
+    assert move_focus(window, False) and window.focusWidget() is route[-2]
 
 
 def test_the_check_itself_notices_both_faults(window):

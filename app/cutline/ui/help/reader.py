@@ -85,7 +85,8 @@ class Reader(QTextBrowser):
         editing.beginEditBlock()
         for block in self._blocks():
             cursor, shape = QTextCursor(block), block.blockFormat()
-            if shape.hasProperty(QTextFormat.Property.BlockCodeLanguage):
+            if _is_code(block):
+                shape.setBottomMargin(0 if _is_code(block.next()) else line * 0.6)
                 shape.setNonBreakableLines(False)
                 shape.setBackground(look.colour("window"))
             elif not cursor.currentTable():
@@ -144,6 +145,10 @@ class Reader(QTextBrowser):
     def _scroll_to(self, block: QTextBlock, above: int = 6) -> None:
         top = self.document().documentLayout().blockBoundingRect(block).top()
         self.verticalScrollBar().setValue(round(top) - above)
+
+
+def _is_code(block: QTextBlock) -> bool:
+    return block.blockFormat().hasProperty(QTextFormat.Property.BlockCodeLanguage)
 
 
 def _picture(address: QUrl) -> QImage:
