@@ -30,7 +30,7 @@ class Distribution:
 
     @classmethod
     def of(cls, sweep: Sweep, shown: Range, is_probability: bool) -> "Distribution":
-        width = _round_width(shown[1] - shown[0], 50 if len(sweep) > 2000 else 25 if len(sweep) > 300 else 20)
+        width = _round_width(shown[1] - shown[0], _bar_count(sweep, shown[1] - shown[0]))
         first, last = math.floor(shown[0] / width), math.floor(shown[1] / width) + 1
         edges = np.array([round(step * width, 2 - math.floor(math.log10(width))) for step in range(first, last + 1)])
         limits = edges.copy()
@@ -43,13 +43,14 @@ class Distribution:
     def bars(self, threshold: float | None) -> tuple[Boxes, ...]:
         """Coloured by outcome on each side of the threshold, with errors hatched."""
         if threshold is None:
-            return self._bars("tp", None), self._bars("tn", None)
+            sides = ((self.positives, "accent"), (self.negatives, "muted"))
+            return tuple(Boxes(self.starts, self.ends, 0, heights, colour) for heights, colour in sides)
         spared, called = (-math.inf, threshold), (threshold, math.inf)
         if self.low_is_positive:
             spared, called = called, spared
         return self._bars("tp", called), self._bars("fn", spared), self._bars("fp", called), self._bars("tn", spared)
 
-    def _bars(self, outcome: str, within: Range | None) -> Boxes:
+    def _bars(self, outcome: str, within: Range) -> Boxes:
         heights = self.positives if outcome in ("tp", "fn") else self.negatives
         return Boxes(self.starts, self.ends, 0, heights, outcome, hatched=outcome in ERRORS, within=within)
 
@@ -61,6 +62,14 @@ def score_range(sweep: Sweep, is_probability: bool) -> Range:
         return 0.0, 1.0
     span = max(high - low or abs(high) or 1.0, 1e-13 * abs(high), 1e-290)
     return low - span / 50, high + span / 16
+
+
+def _bar_count(sweep: Sweep, span: float) -> int:
+    """Freedman and Diaconis' rule for the class that is more tightly packed, as one often is for a lab value."""
+    sides = [part for part in (sweep.positives, sweep.negatives) if len(part) >= 20]
+    widths = [2 * (part[3 * len(part) // 4] - part[len(part) // 4]) / len(part) ** (1 / 3) for part in sides]
+    narrowest = min((width for width in widths if width > 0), default=span)
+    return round(min(max(1.5 * span / narrowest, 25), 60 if len(sweep) > 2000 else 100))
 
 
 def _round_width(span: float, bars: int) -> float:

@@ -77,6 +77,11 @@ def _caption(label: str, title: str) -> str:
     return f"{label}{':' if title[:1].isdigit() else '.'} {title}"  # "Table 2. 40 cut-offs" would read as 2.40
 
 
+def _standing_alone(title: str, section: str) -> str:
+    """On screen a table sits under its section's name, and "With 95% intervals" is title enough."""
+    return f"{section}, {lower(title)}" if section and title.startswith("With ") else title or section
+
+
 class _Composer:
     def __init__(self, evaluation: Evaluation, keys: Collection[str], workbook: bool) -> None:
         self.titles = dict(TITLES)
@@ -128,12 +133,12 @@ class _Composer:
             yield Paragraph(f"Before relying on this, read the section “{TITLES['cautions']}”.", "note")
 
     def _leads(self) -> Iterator[str]:
-        """The upshot of the analyses that bear on a decision."""
-        keys = [key for key in ("costs", "compare", "groups") if key in self._keys]
+        """The upshot of the analyses that bear on a decision. The summary already has the cost."""
+        keys = [key for key in ("compare", "groups") if key in self._keys]
         for section in catalogue.sections(self._evaluation, keys):
             if section.key == "compare-curves" and self._evaluation.is_binary:
                 yield from section.sentences[:-1]  # the last only says how to read the plot
-            elif section.key in ("costs", "compare-metrics", "compare-tests", "group-gaps") and section.grids:
+            elif section.key in ("compare-metrics", "compare-tests", "group-gaps") and section.grids:
                 yield from section.sentences
 
     def _key_figures(self) -> Iterator[KeyFigure]:
@@ -255,7 +260,7 @@ class _Composer:
     def _grids(self, grids: Iterable[Grid], untitled: str = "") -> Blocks:
         for grid in grids:
             label = f"Table {next(self._tables)}"
-            table = printed(grid, _caption(label, grid.title or untitled))
+            table = printed(grid, _caption(label, _standing_alone(grid.title, untitled)))
             self._note_methods(grid, label)
             if table.slabs or self._workbook:
                 yield table

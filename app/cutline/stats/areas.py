@@ -92,9 +92,7 @@ def _with_delong(auc: float, variance: float, smaller_class: int) -> Estimate:
     if auc in (0, 1):
         # DeLong has no width here. The cases form this many independent pairs, and every one went the same way.
         pairs = intervals.proportion(round(auc) * smaller_class, smaller_class)
-        return Estimate(
-            auc, pairs.low, pairs.high, "Clopper–Pearson on independent pairs, as the classes do not overlap"
-        )
+        return Estimate(auc, pairs.low, pairs.high, "Clopper–Pearson on independent pairs (where the AUC is 0 or 1)")
     if np.isnan(variance):
         return Estimate(auc, reason="An interval needs at least two cases of each class.")
     return intervals.normal(auc, variance, "DeLong", bounds=(0, 1))
@@ -119,6 +117,7 @@ def average_precision_at(sweep: Sweep, prevalence: float) -> Estimate:
     value = min(float((tied * precision).sum()) / m, 1.0)
     if n * prevalence / (1 - prevalence) < min(m, _FEWEST_MATCHED):
         return Estimate(
-            value, reason="With so few negative cases for this prevalence it runs high and has no interval."
+            value,
+            reason="So low a prevalence needs more negative cases: this tends to be too high, and has no interval.",
         )
     return intervals.normal(value, variance, "jackknife within each class", "logit")

@@ -97,7 +97,7 @@ def _weighted_kappa(kind: str, power: int, weight: str) -> Metric:
 
 
 def _no_test(evidence: Evidence, share: float) -> Estimate:
-    return undefined("The test is about the real cases, so it does not apply at another prevalence.")
+    return undefined("This test does not apply at a supposed prevalence.")
 
 
 def _f_score(tp: Any, fn: Any, fp: Any, tn: Any, beta: float) -> Any:

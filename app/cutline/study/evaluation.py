@@ -143,8 +143,10 @@ class Evaluation:
     @property
     def is_flattered(self) -> bool:
         """Whether a rule chose the cut-off by the outcomes of the very cases on show."""
-        chosen_here = self.study.holdout is None and not self.is_what_if
-        return chosen_here and self.rule is not None and rules.RULES[self.rule.key].uses_outcomes
+        if self.study.holdout is not None or self.is_what_if or self.rule is None or self.choice is None:
+            return False
+        calls_all_alike = self.choice.tp + self.choice.fp in (0, len(self._cut_sweep))  # which luck cannot have helped
+        return rules.RULES[self.rule.key].uses_outcomes and not calls_all_alike
 
     def corrected(self, key: str) -> Estimate | None:
         """A flattered metric, corrected for optimism. Of several classes, it is `cut_class` against the rest."""

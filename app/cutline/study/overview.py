@@ -54,7 +54,10 @@ def metrics_grid(evaluation: Evaluation) -> Grid:
 
     has_scores, corrects = evaluation.evidence.scores is not None, evaluation.is_flattered and evaluation.is_binary
     rows = [row(metric) for metric in metrics_for(evaluation.evidence) if has_scores or not metric.needs_scores]
-    title = f"With {formats.quoted(evaluation.positive)} positive" if evaluation.is_binary else "All classes together"
+    title = f"All metrics, with {formats.quoted(evaluation.positive)} positive"
+    title = title if evaluation.is_binary else "All classes together"
+    if (share := evaluation.evidence.prevalence) is not None:
+        title += f", if {formats.brief(100 * share, 6)}% were so"
     beside = ["Corrected for optimism"] if corrects else []
     return Grid(title, ("Metric", "Value (95% interval)", *beside, "Interval method or remark"), rows)
 

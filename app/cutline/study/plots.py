@@ -40,8 +40,17 @@ def curve_chart(evaluation: Evaluation, kind: Kind) -> Chart:
     elif marks:
         subtitle = "one point, with 95% intervals"
     title = TITLES[kind] if evaluation.is_binary else f"{TITLES[kind]}, {formats.quoted(positive, 16)}"
+    auc = evaluation.curve_estimate("roc_auc").value if curve is not None else None
     empty = NEEDS_BOTH if evaluation.sweep is not None and curve is None else ""
-    return Chart(title, *AXES[kind], layers, tuple(marks), subtitle, _legend_corner(kind, share), empty=empty)
+    return Chart(
+        title,
+        *AXES[kind],
+        layers,
+        tuple(marks),
+        subtitle,
+        _legend_corner(kind, share, auc is None or auc >= 0.5),
+        empty=empty,
+    )
 
 
 def score_chart(evaluation: Evaluation, in_view: Range | None = None) -> Chart:
@@ -70,8 +79,11 @@ def score_chart(evaluation: Evaluation, in_view: Range | None = None) -> Chart:
     )
 
 
-def _legend_corner(kind: Kind, prevalence: float) -> Corner:
-    return "bottom right" if kind == "roc" else "bottom left" if prevalence > 0.2 else "top right"
+def _legend_corner(kind: Kind, prevalence: float, beats_guessing: bool) -> Corner:
+    """Away from the curve."""
+    if kind == "roc":
+        return "bottom right" if beats_guessing else "top left"
+    return "bottom left" if prevalence > 0.2 and beats_guessing else "top right"
 
 
 def _with_line(layers: tuple[Layer, ...], curve: Curve) -> tuple[Layer, ...]:

@@ -15,8 +15,11 @@ START_NAMES = {
     "labels": "The file’s own labels",
     "largest": "The largest score",
     "half": "Probability of one half",
-    "youden": "Youden’s point",
+    "youden": "Youden’s index",
 }
+
+
+_MOST_COSTED = 50  # classes; the cost of more is too slow to redo in a drag, and has its own page
 
 
 class Notice(NamedTuple):
@@ -54,7 +57,7 @@ def notices(evaluation: Evaluation) -> Iterator[Notice]:
         only = quoted(evaluation.matrix.classes[present[0]])
         yield Notice("one_class", f"Every case is actually {only}. Curves and most metrics need two classes.")
     if study.positive_is_guess and evaluation.is_binary:
-        yield Notice("positive_guess", f"That {positive} is the positive class, the one you look for, is a guess.")
+        yield Notice("positive_guess", f"Cutline guessed that {positive} is the class you are looking for.")
     if evaluation.predictions is not None and (left_out := evaluation.predictions.left_out_count):
         reasons = "; ".join(group.reason for group in evaluation.predictions.left_out)
         yield Notice("left_out", f"{formats.counted(left_out, 'row was', 'rows were')} left out because {reasons}.")
@@ -83,13 +86,15 @@ def cutoff_sentence(evaluation: Evaluation) -> str:
         return "Each case gets the class with the largest score." if largest else "The file’s own labels are used."
     high = evaluation.cut_class if evaluation.scores.per_class else evaluation.high_class
     how = f" ({rule_title(evaluation.rule)})" if evaluation.rule else ""
-    return f"{quoted(high)} is predicted when the score is at least {formats.exact(evaluation.threshold)}{how}."
+    is_low = evaluation.is_binary and high != evaluation.positive
+    below = f", and {quoted(evaluation.positive)} when it is lower" if is_low else ""
+    return f"{quoted(high)} is predicted when the score is at least {formats.exact(evaluation.threshold)}{how}{below}."
 
 
 def _other_aim(evaluation: Evaluation) -> Iterator[str]:
     """Accuracy counts every error the same, so alone it would condemn a cut-off that was set to do something else."""
-    if evaluation.study.costs and evaluation.is_binary:
-        yield from cost_finding(evaluation)
+    if evaluation.study.costs or (evaluation.rule is not None and evaluation.rule.key == "cost"):
+        yield from cost_finding(evaluation) if len(evaluation.matrix.classes) <= _MOST_COSTED else ()
     elif evaluation.rule is not None and evaluation.is_binary and not evaluation.is_what_if:
         accuracy, baseline = (evaluation.quotable(key).value for key in ("accuracy", "no_information_rate"))
         if accuracy is not None and baseline is not None and accuracy <= baseline:
@@ -131,7 +136,7 @@ def _two_classes(evaluation: Evaluation) -> Iterator[str]:
         else:
             yield (
                 f"If {formats.brief(100 * share)}% were {name}, {percent(right, 0)} of "
-                "those predictions would be right."
+                f"its {name} predictions would be right."
             )
 
 

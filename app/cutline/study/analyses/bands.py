@@ -128,26 +128,34 @@ def bands_section(evaluation: Evaluation) -> Section:
             "score or outcome, and so any group."
         )
     headers = ("Group", "Who is in it", "Cases", "Share of all", *(f"Actually {name}" for name in outcomes))
-    charts = (_scores_chart(evaluation, bands), _sizes_chart(found, outcomes[0]))
+    opposite = ""  # of two classes, the one that the low group stands for
+    if evaluation.is_binary and bands.low_outcome is None:
+        opposite = quoted(next(name for name in evaluation.matrix.classes if name != evaluation.high_class), 24)
+    drawn, drawn_name = found, outcomes[0]
+    if opposite and evaluation.high_class != evaluation.positive:
+        drawn, drawn_name = found._replace(events=tuple(np.subtract(found.cases, found.events).tolist())), opposite
+        headers = (*headers[:-1], f"Actually {opposite}")
+        rows = [(*row[:-1], Figure(drawn.rate(group), "percent")) for group, row in enumerate(rows)]
+    charts = (_scores_chart(evaluation, bands), _sizes_chart(drawn, drawn_name))
     method = f"Cases were sorted into a low ({limits[0]}), a high ({limits[2]}) and an undecided group."
-    grid = Grid("", headers, rows)
-    return Section("bands", "Three groups", _story(found, outcomes), (grid,), charts, tuple(cautions), (method,))
+    grid, story = Grid("", headers, rows), _story(found, outcomes[0], opposite or f"not {outcomes[-1]}")
+    return Section("bands", "Three groups", story, (grid,), charts, tuple(cautions), (method,))
 
 
-def _story(found: Sorted, outcomes: list[str]) -> tuple[str, ...]:
+def _story(found: Sorted, high_outcome: str, low_outcome: str) -> tuple[str, ...]:
     low, middle, high, undecided = found.rate(0, other=True), found.rate(1), found.rate(2), found.share(1)
     return (
         "Nobody is in the high group."
         if high.value is None
-        else f"In the high group, {percent(high.value, 0)} are {outcomes[0]}.",
+        else f"In the high group, {percent(high.value, 0)} are {high_outcome}.",
         "Nobody is in the low group."
         if low.value is None
-        else f"In the low group, {percent(1 - low.value, 0)} are not {outcomes[-1]}.",
+        else f"In the low group, {percent(1 - low.value, 0)} are {low_outcome}.",
         "Nobody is left undecided."
         if middle.value is None or undecided.value is None
         else (
             f"That leaves {percent(undecided.value, 0)} of the cases undecided, of which "
-            f"{percent(middle.value, 0)} are {outcomes[0]}."
+            f"{percent(middle.value, 0)} are {high_outcome}."
         ),
     )
 
@@ -163,7 +171,14 @@ def _scores_chart(evaluation: Evaluation, bands: Bands) -> Chart:
         marks += (Rule(bands.low), Text(bands.low, 1.3, NAMES[0], anchor=(1, 0)))
     other = evaluation.matrix.classes[1] if evaluation.is_binary else "the rest"
     rows = ((0.55, shortened(evaluation.positive, 12)), (-0.55, shortened(other, 12)))
-    return Chart("Scores", Axis("Score", shown), Axis("Actual", (-1.1, 1.3), ticks=rows), layers, marks, grid=False)
+    return Chart(
+        "Scores and the two cut-offs",
+        Axis("Score", shown),
+        Axis("Actual", (-1.1, 1.3), ticks=rows),
+        layers,
+        marks,
+        grid=False,
+    )
 
 
 def _sizes_chart(found: Sorted, outcome: str) -> Chart:

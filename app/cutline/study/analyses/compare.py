@@ -198,7 +198,7 @@ def differences_section(evaluation: Evaluation) -> Section:
     note = (
         "Holm’s correction allows for the number of pairs on each measure; the intervals are not corrected."
         if several
-        else ""
+        else "An interval and its exact test are made differently, and can disagree near p = 0.05."
     )
     main = [each for each in made if each.measure == made[0].measure] if several else made
     points = [
@@ -252,6 +252,8 @@ def _cautions(evaluation: Evaluation, models: list[Contender]) -> tuple[str, ...
             f"A rule chose the cut-off of {formats.listed(flattered, 3)} on these same cases, which "
             "flatters the figures that depend on it."
         )
+    if len({model.evaluation.cutoff.rule for model in models if model.is_scored}) > 1:
+        found.append("The cut-offs were chosen in different ways, so only the areas under the curves compare fairly.")
     used = {model.source: model for model in models}
     for index, other in enumerate(evaluation.study.compared):
         if index not in used:

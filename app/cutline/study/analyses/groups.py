@@ -149,7 +149,12 @@ def gaps_section(evaluation: Evaluation) -> Section:
         "chi-squared test (Cochran’s Q for the AUC), with Holm’s correction over the measures and Newcombe’s "
         "interval for the widest gap."
     )
-    story = _story(offered[key], gaps[key], _style(key))
+    story = f"By {quoted(str(evaluation.study.group), 30)}: {_story(offered[key], gaps[key], _style(key))}"
+    clear = [
+        offered[each] for each, gap in gaps.items() if each != key and gap and gap[3] is not None and gap[3] < 0.05
+    ]
+    if clear:
+        story += f" These differ by more than luck explains: {', '.join(clear)}."
     return Section("group-gaps", "Groups: the gaps", (story,), grids, (chart,), tuple(cautions), (method,))
 
 
@@ -170,7 +175,8 @@ def table_section(evaluation: Evaluation) -> Section:
 
     keys = list(offered)
     plain = [key for key in keys if ":" not in key]
-    grids = [table("", plain[start : start + 3]) for start in range(0, len(plain), 3)]
+    threes = [plain[start : start + 3] for start in range(0, len(plain), 3)]
+    grids = [table(", ".join(offered[key] for key in three), three) for three in threes]
     if not evaluation.is_binary:
         names = [metric_name(METRICS[key], evaluation) for key in ("balanced_accuracy", "macro_f1", "kappa")]
         rows: Rows = [

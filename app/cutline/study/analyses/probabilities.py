@@ -104,7 +104,7 @@ def _reliability(evaluation: Evaluation, sweep: Sweep) -> Section:
                 "",
                 ("Measure", "Value (95% interval)", "Ideal"),
                 rows,
-                "A slope under 1 means too extreme; an intercept under 0, too high on the whole.",
+                "A slope under 1 means too extreme, and over 1 too cautious. An intercept under 0 means too high.",
             ),
             Grid("", ("Probabilities", "Cases", "Mean", f"Actually {name}"), table),
         ),
@@ -122,7 +122,7 @@ def _verdict(fit: calibration.Fit) -> str:
     faults = []
     for estimate, ideal, under, over in (
         (fit.intercept, 0, "too high on the whole", "too low on the whole"),
-        (fit.slope, 1, "too extreme", "too timid"),
+        (fit.slope, 1, "too extreme", "too cautious"),
     ):
         if estimate.low is None or estimate.high is None or estimate.value is None:
             return estimate.reason

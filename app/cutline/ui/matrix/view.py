@@ -69,14 +69,18 @@ class MatrixView(QTableView):
         size, metrics = self.counts.size, self.fontMetrics()
         line = metrics.height()
         names = max(metrics.horizontalAdvance(name) for name in ("Total", *self.counts.matrix.classes))
-        self.verticalHeader().setFixedWidth(min(names + 18, max(4 * line, self.width() // 4)))
         total = (
             max(metrics.horizontalAdvance(text) for text in (formats.count(self.counts.matrix.total), "100.0%")) + 12
         )
-        room = self.width() - self.verticalHeader().width() - total
+        room = self.width() - total
         if self._height_for(size) > self.height():
             room -= self.verticalScrollBar().sizeHint().width()
-        least = min(total, 3 * line) if size <= 4 else max(total, min(names + 16, 4 * line))
+        digits = metrics.horizontalAdvance(formats.count(self.counts.matrix.actual_totals.max())) + 16
+        tight = max(digits, 2 * line + 8)
+        side = min(names + 18, max(4 * line, min(self.width() // 4, room - size * tight)))
+        self.verticalHeader().setFixedWidth(side)
+        room -= side
+        least = tight if size * tight <= room or size <= 4 else max(tight, min(names + 16, 4 * line))
         for header, each, last in (
             (self.horizontalHeader(), max(least, room // max(size, 1)), total),
             (self.verticalHeader(), self._row_height(), line + 6),

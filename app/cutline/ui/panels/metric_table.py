@@ -57,7 +57,7 @@ class MetricModel(QAbstractTableModel):
         ):
             return ""
         estimate = evaluation.corrected(row.metric.key)
-        return "" if estimate is None else row.metric.text(estimate.value)
+        return "" if estimate is None or estimate.value is None else row.metric.text(estimate.value)
 
     def text(self, row: MetricRow, column: int) -> str:
         if row.metric is None or column == 0:

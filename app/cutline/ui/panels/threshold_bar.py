@@ -40,7 +40,8 @@ class ThresholdBar(Panel):
         if evaluation.sweep is None or evaluation.scores is None:
             return
         line, cutoff = evaluation.line, evaluation.cutoff
-        self._sentence.setText(f"{formats.quoted(evaluation.high_class, 20)} when score ≥")
+        side = "<" if evaluation.sweep.low_is_positive else "≥"
+        self._sentence.setText(f"{formats.quoted(evaluation.positive, 20)} when score {side}")
         self.field.show_value("" if line is None else formats.exact(line))
         is_locked = evaluation.study.holdout is not None
         self.field.setReadOnly(is_locked)

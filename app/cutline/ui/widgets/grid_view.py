@@ -185,7 +185,9 @@ class GridView(QTableView):
         ]
         for index, heading in enumerate(model.grid.headers):
             cells = [heading, *(line[index] for line in sample if shrink or isinstance(line[index], str))]
-            width = min(max(map(self._painter.width_of, cells)), 24 * metrics.height())
+            width = max(map(self._painter.width_of, cells))
+            if sample and isinstance(sample[0][index], str):  # long names must leave room for the numbers
+                width = min(width, (30 if index == model.columnCount() - 1 else 14) * metrics.height())
             (self.setColumnWidth if shrink else self.widen)(index, width)
         if shrink:
             self.verticalHeader().setMinimumSectionSize(8)
