@@ -7,8 +7,10 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QScrollArea
 from sklearn.metrics import roc_auc_score
 
+from cutline.study.project.draft import Draft
 from cutline.study.project.file import save_project
 from cutline.study.validation.tables import sample_tables
+from cutline.ui.keeping.autosave import drafts_folder
 from cutline.ui.panels.folds import FoldsPanel
 from cutline.ui.wizard import Wizard, show_wizard
 from cutline.ui.wizard.dialog import DATA, MODELS, RESULTS, RUN
@@ -180,14 +182,30 @@ def test_results_are_not_lost_unasked_and_bring_their_folds(window, wizard):
     assert window.store.study.data.roles.fold == "fold" and len(window.store.study.data.predictions.models) == 2
 
 
+def test_results_have_a_copy_for_a_crash_until_they_are_given_up(wizard):
+    def copies():
+        return [draft for folder in drafts_folder().glob("*") if folder.is_dir() and (draft := Draft(folder)).label()]
+
+    before = {draft.folder for draft in copies()}
+    load(wizard, SEEDS.path)
+    click(wizard, "next", "next", "next")
+    wait_for(lambda: len(copies()) > len(before))
+    (draft,) = (each for each in copies() if each.folder not in before)
+    assert draft.read("The copy").validation.winner.estimates == wizard.validation.winner.estimates
+    assert not wizard.close()
+    answer(wizard, "Discard them")
+    assert not draft.folder.exists()
+
+
 def test_every_step_fits_a_small_screen(wizard):
     load(wizard, LOANS.path)
     wizard.resize(1024, 600)
-    for step in range(MODELS + 1):
+    for step in range(RUN + 1):
         wizard.go_to(step)
         settle()
         assert (wizard.width(), wizard.height()) == (1024, 600)
         assert not any(area.horizontalScrollBar().isVisible() for area in wizard.findChildren(QScrollArea))
+    assert [grid.horizontalScrollBar().maximum() for grid in wizard.results.summary.grids] == [0, 0]
 
 
 def test_any_file_with_a_fold_column_gets_each_folds_figures(window, tmp_path):

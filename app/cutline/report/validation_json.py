@@ -22,6 +22,7 @@ def validation_json(validation: Validation) -> dict[str, Any]:
         "features": list(setup.features),
         "scheme": setup.design.scheme,
         "by": setup.time or setup.group or setup.fold,
+        "group": setup.group,
         "splits": outcome.split_count,
         "seed": setup.plan.seed,
         "metric": setup.plan.metric,

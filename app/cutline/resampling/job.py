@@ -1,14 +1,12 @@
 """One run, laid out before anything is fitted: the parts, the splits and what it will cost."""
 
-import gc
-import sys
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from cutline.resampling import coding, outcome, schemes
+from cutline.resampling import coding, loading, outcome, schemes
 from cutline.resampling.cases import Cases, Rows
 from cutline.resampling.lanes import cores
 from cutline.resampling.learners import ModelGrid, Params
@@ -111,17 +109,7 @@ class Job:
         return min(cores(), max(2, int(_LANE_BYTES / fit_bytes)))
 
     def load(self) -> None:
-        """Import the models. Modules live for ever, so the collector would only waste time on them, now and later."""
-        collecting, is_first = gc.isenabled(), "sklearn" not in sys.modules
-        gc.disable()
-        try:
-            for grid in self.grids:
-                grid.learner.load()
-            if is_first:
-                gc.freeze()
-        finally:
-            if collecting:
-                gc.enable()
+        loading.load(grid.learner for grid in self.grids)
 
     def fit(self, model: int, rows: Rows, only: Params | None = None) -> "Fit":
         grid = self.grids[model]

@@ -22,6 +22,10 @@ class Plan:
     nested: bool = False
     seed: int = 1
 
+    @property
+    def is_tuned(self) -> bool:
+        return any(len(grid.candidates) > 1 for grid in self.models)
+
 
 @dataclass(frozen=True)
 class TreeNode:
@@ -62,7 +66,7 @@ class ModelOutcome:
     sds: NDArray[np.float64]
     training: NDArray[np.float64]  # the optimised metric on rows that trained
     best: int
-    by_split: NDArray[np.float64]  # the tuned model's optimised metric in each split; each repeat, if pooled
+    by_split: NDArray[np.float64]  # the tuned model's optimised metric in each split
     estimates: tuple[Estimate, ...] = ()  # the honest figures; none if the model could not be fitted
     probabilities: NDArray[np.float64] | None = None  # Outcome.rows x classes
     predicted: NDArray[np.integer] | None = None

@@ -65,6 +65,38 @@ def test_numbered_periods_order_the_rows_only_where_they_plainly_do():
     assert advice(month=ROWS % 12, years_employed=ROWS // 10).time is None
 
 
+DAYS = (np.datetime64("2024-01-01") + ROWS).astype(str)
+
+
+def test_dates_with_gaps_or_few_values_still_order_the_rows():
+    gappy = np.where(ROWS % 4, DAYS, None)
+    assert advice(seen=gappy).time == advice(seen=DAYS[ROWS // 75]).time == "seen"
+    assert advice(seen=gappy, joined=DAYS).time == "joined"
+
+
+def test_a_date_that_only_one_class_lacks_orders_nothing():
+    found = advice(discharged=np.where(SICK & (ROWS % 2 == 0), None, DAYS))
+    assert found.time is None and "where it is empty" in found.reasons["discharged"]
+
+
+@pytest.mark.parametrize(("customer", "scheme"), [(ROWS // 3, "forward"), (ROWS % 100, "group")])
+def test_groups_that_come_and_go_are_split_by_date_too(customer, scheme):
+    ready = prepared({**plain(), "customer": customer, "seen": DAYS})
+    assert (ready.setup.design.scheme, ready.setup.group) == (scheme, "customer")
+    assert "“customer” looks like a repeating id" in ready.notes[0]
+    for train, test in map(ready.job.sides, ready.job.splits):
+        assert not set(customer[train]) & set(customer[test])
+        assert (train.max() < test.min()) == (scheme == "forward")
+
+
+def test_a_leafs_rule_keeps_only_the_tightest_limits():
+    age = ROWS // 3
+    found = validated({"age": age, "sick": (age // 25) % 2}, grid("tree", cp=0.01), features=("age",), folds=2)
+    rules = {frozenset(row[3].split("; ")) for row in sections(found)[3].grids[0].rows}
+    expected = (["age ≤ 24.5"], ["age > 24.5", "age ≤ 49.5"], ["age > 49.5", "age ≤ 74.5"], ["age > 74.5"])
+    assert rules == set(map(frozenset, expected))
+
+
 def test_a_birth_date_predicts_and_does_not_order():
     setup = prepared({**plain(), "Geburtsdatum": np.datetime64("1980-01-01") + RANDOM.integers(4000, size=300)}).setup
     assert setup.design.scheme == "kfold" and "Geburtsdatum" in setup.features
@@ -87,6 +119,9 @@ SICK = plain()["sick"] == "yes"
         ("nearly", SICK ^ (ROWS == 7), "gives the target away"),
         ("bill", (RANDOM.random(300) + 2 * SICK).round(3), "gives the target away"),
         ("days_in_bed", np.where(SICK, RANDOM.random(300).round(3), np.nan), "gives the target away"),
+        ("second_opinion", np.where(SICK ^ (ROWS % 20 == 0), "ill", "well"), "in nearly every row"),
+        ("dose", np.where(SICK & (ROWS % 2 == 0), ROWS % 7, np.nan), "by where it is empty"),
+        ("follow_up", np.where(SICK & (ROWS % 2 == 0), np.nan, RANDOM.random(300).round(3)), "by where it is empty"),
         ("flag", np.where(SICK, "x", None), "gives the target away"),
     ],
 )
@@ -103,6 +138,8 @@ def test_columns_that_should_not_predict_are_left_out_with_the_reason(name, valu
         ("income", RANDOM.permutation(90_000)[:300]),
         ("country", RANDOM.choice(["FR", "DE", "ES"], 300)),
         ("strong", (RANDOM.normal(size=300) + 2.5 * SICK).round(2)),
+        ("fair_test", SICK ^ (ROWS % 7 == 0)),
+        ("seldom_measured", np.where(SICK & (ROWS < 16), ROWS, np.nan)),
         ("ticked", np.where(ROWS % 4, "x", None)),
         ("grade", RANDOM.choice(["1", "2", "3", "4+"], 300)),
     ],
@@ -119,6 +156,7 @@ def test_ordinary_predictors_are_kept(name, values):
         ("household_id", ROWS // 2),
         ("patientID", np.minimum(ROWS, 290)),
         ("site", ROWS % 12),
+        ("Klinik", ROWS % 5),
         ("k", [f"T{row % 25:02}" for row in ROWS]),
         ("owner", [f"{'abcdefghij'[row % 10]} {'klmnopqrst'[row // 30]}" for row in ROWS]),
     ],

@@ -1,5 +1,7 @@
 """Where there is nothing to learn, the estimate must say so."""
 
+import re
+
 import numpy as np
 import pytest
 
@@ -30,6 +32,17 @@ def test_nesting_removes_the_optimism_of_tuning():
         axis=0,
     )
     assert tuned > 0.56 and nested == pytest.approx(0.5, abs=0.04)
+
+
+def test_the_headline_allows_for_picking_the_winner():
+    models = [grid("knn", k=k) for k in (1, 3, 7, 15, 29)]
+    runs = [validated(plain(50, seed, 0), *models, folds=3) for seed in range(20)]
+    quoted = [float(re.search(r"estimated at ([\d.]+)", summary(each).sentences[0])[1]) for each in runs]
+    assert np.mean([auc(each.winner) for each in runs]) > 0.56 and np.mean(quoted) == pytest.approx(0.5, abs=0.04)
+
+
+def test_a_constant_winner_is_said_to_be_no_better_than_the_baseline():
+    assert "not clearly better" in summary(validated(plain(), grid("tree", cp=1), folds=3)).sentences[1]
 
 
 @pytest.mark.parametrize("name", ["patient", "Kunden-Nr", "q7"])

@@ -92,7 +92,7 @@ def prune(left: NDArray[np.intp], right: NDArray[np.intp], counts: Floats, price
     """Nodes x prices: where a case bound for each node stops, in the smallest best tree.
 
     The best has the least errors + price x leaves.
-    ."""
+    """
     levels, nodes = [], np.zeros(1, np.intp)
     while len(parents := nodes[left[nodes] >= 0]):
         levels.append((parents, left[parents], right[parents]))

@@ -11,6 +11,7 @@ from cutline.resampling.job import Job
 from cutline.study.validation import copies
 from cutline.study.validation.result import Setup
 from cutline.study.validation.survey import Survey
+from cutline.study.validation.wording import is_optimistic
 
 
 def remarks(job: Job) -> Iterator[str]:
@@ -49,7 +50,7 @@ def cautions(survey: Survey, setup: Setup, job: Job, rows: Rows) -> Iterator[str
             yield f"{formats.quoted(name)} is a predictor, though {advice.reasons[name]}."
     if len(test) and job.lacks_a_class(test):
         yield "The test cases lack a class, so some figures cannot be worked out from them."
-    if not setup.plan.nested and not len(test) and any(len(grid.candidates) > 1 for grid in setup.plan.models):
+    if is_optimistic(setup, job.source):
         yield "The settings are chosen on the very splits that judge them, so the tuned figures are optimistic."
     group = job.cases.layout.group
     if job.cases.outside and group is not None and np.isin(group[test], group[job.parts[0]]).any():

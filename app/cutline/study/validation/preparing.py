@@ -1,5 +1,6 @@
 """From a table and a request to a Job, with everything that can go wrong explained before anything is fitted."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -103,6 +104,7 @@ def prepare(survey: Survey, request: Request) -> Prepared:
     notes += [
         note for name in dict.fromkeys(filter(None, (*features, split.time))) for note in survey.profile(name).notes
     ]
+    notes += _guessed(request, split)
     rows, layout = _layout(survey, target, split, notes)
     classes, layout = _classes_in_use(target, layout)
     positive = _positive(request, classes, layout, notes)
@@ -149,6 +151,16 @@ def prepare(survey: Survey, request: Request) -> Prepared:
         tuple(remarks(job)),
         tuple(cautions(survey, setup, job, rows)),
     )
+
+
+def _guessed(request: Request, split: Splitting) -> Iterator[str]:
+    if split.group and request.group is None:
+        yield f"{formats.quoted(split.group)} looks like a repeating id, so each one’s rows are kept on one side."
+    if split.time and request.time is None:
+        yield (
+            f"{formats.quoted(split.time)} seems to say when each case happened, so models are tested only on later "
+            "cases. If they will not predict the future, another scheme uses the data better."
+        )
 
 
 def _layout(survey: Survey, target: Target, split: Splitting, notes: list[str]) -> tuple[Rows, Layout]:
@@ -230,16 +242,16 @@ def _plan(request: Request, cases: Cases) -> Plan:
     share = request.test_share
     if share is not None and not 0 <= share <= 0.9:
         raise Problem("The share set aside for testing must be from 0 to 90%.", "Use one such as 25%.")
-    is_tuned = any(len(grid.candidates) > 1 for grid in models)
+    plan = Plan(models, request.metric, request.one_se, seed=request.seed)
     if cases.outside:
         if share:
             raise Problem("There is a test file, so no test part is needed.", "Use one or the other.")
         share = 0.0
     elif share is None:
-        must = is_tuned and not request.may_nest
+        must = plan.is_tuned and not request.may_nest
         share = USUAL_TEST_SHARE if must or has_plenty(cases.layout) else 0.0
-    nested = is_tuned and request.may_nest and not share and not cases.outside
-    return Plan(models, request.metric, request.one_se, share, nested, request.seed)
+    chooses = plan.is_tuned or len(models) > 1  # picking a model flatters it, as picking a setting does
+    return replace(plan, test_share=share, nested=chooses and request.may_nest and not share and not cases.outside)
 
 
 def has_plenty(layout: Layout) -> bool:

@@ -6,11 +6,11 @@ from cutline import formats
 from cutline.intake.table import Table
 from cutline.problems import Problem
 from cutline.resampling.learners import ModelGrid
+from cutline.resampling.outcome import RESAMPLING
 from cutline.resampling.schemes import SCHEMES, Design
 from cutline.study.validation.columns import DATE
 from cutline.study.validation.result import Validation
 from cutline.study.validation.survey import Survey
-from cutline.study.validation.wording import is_optimistic
 
 USUAL_MODELS = ("logistic", "tree")
 _MOST_ROWS_TO_REPEAT = 5_000
@@ -65,7 +65,7 @@ def repeated(validation: Validation) -> tuple[Survey, Request]:
         metric=plan.metric,
         one_se=plan.one_se,
         test_share=plan.test_share,
-        may_nest=not is_optimistic(setup, validation.outcome.source),
+        may_nest=not plan.is_tuned or validation.outcome.source != RESAMPLING,
         test_table=validation.test_table,
         seed=plan.seed,
         **asdict(design),
@@ -75,6 +75,8 @@ def repeated(validation: Validation) -> tuple[Survey, Request]:
 
 def with_by(request: Request, by: str | None, survey: Survey) -> Request:
     """One column, as the group, the time or the fold, whichever the scheme or the column itself calls for."""
+    if request.scheme is None and (request.sliding or request.gap):
+        request = replace(request, scheme="forward")
     if by is None:
         # These two name a split by rows; "group" is their counterpart by groups.
         return replace(request, group="") if request.scheme in ("kfold", "loo") else request
@@ -99,10 +101,12 @@ def splitting(survey: Survey, request: Request, target: str) -> Splitting:
     if key is not None and key not in SCHEMES:
         raise Problem(f"There is no scheme called {formats.quoted(key)}.", f"Use {', '.join(SCHEMES)}.")
     group, time, fold = (name and survey.name_of(name) for name in (request.group, request.time, request.fold))
-    if group is None and key not in ("forward", "given") and not time:
-        group = advice.group
-    if time is None and (key == "forward" or (key is None and not group and (request.repeats or 1) == 1)):
-        time = advice.time or (_first_dates(survey) if key else None)
+    if time is None and key == "forward":
+        time = advice.time or _first_dates(survey)
+    if group is None and advice.group and key != "given":
+        group = advice.group if not time or survey.groups_come_and_go(advice.group, time) else None
+    if time is None and key is None and advice.time and (request.repeats or 1) == 1 and request.folds != 0:
+        time = advice.time if not group or survey.groups_come_and_go(group, advice.time) else None
     key = key or recommended_scheme(group, time)
     folds = request.folds
     if group and key in ("kfold", "loo"):

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from cutline import formats
 from cutline.intake.table import Table
 from cutline.problems import Problem
-from cutline.resampling import runner, worker
+from cutline.resampling import loading, runner, worker
 from cutline.resampling.job import Job
 from cutline.resampling.lanes import fitting_alone
 from cutline.resampling.learners import LEARNERS
@@ -89,5 +89,4 @@ def _run_and_tell(job: Job) -> Outcome:
 
 
 def _import_models() -> None:
-    for learner in LEARNERS.values():
-        learner.load()
+    loading.load(LEARNERS.values())

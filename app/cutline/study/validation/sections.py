@@ -37,21 +37,29 @@ def summary(validation: Validation) -> Section:
         figures = (Figure(each, metric.style, strong) for each, metric in zip(estimates, metrics, strict=True))
         rows.append([model.name, model.setting if model.estimates else "could not be fitted", *figures])
     optimistic = wording.is_optimistic(validation.setup, outcome.source)
-    note = "95% intervals are in brackets."
+    note = ""
     if validation.setup.positive is not None:
-        note += f" The positive class is {formats.quoted(validation.setup.positive)}, called from a score of "
+        note = f"The positive class is {formats.quoted(validation.setup.positive)}, called from a score of "
         note += f"{formats.exact(0.5)}."
     heading = "Optimistic estimates" if optimistic else "Honest estimates"
-    title, shown = (
-        f"{heading}, from the {outcome.source}",
-        [m for m in (*outcome.models, outcome.baseline) if m.estimates],
+    shown = [model for model in (*outcome.models, outcome.baseline) if model.estimates]
+    headers = ("Model", "Setting", *(metric.name for metric in metrics))
+    # Two tables, as one with every interval is too wide for a small screen or a page.
+    grids = (
+        Grid(
+            f"{heading}, from the {outcome.source}",
+            headers[:3],
+            [row[:3] for row in rows],
+            "95% intervals are in brackets.",
+        ),
+        Grid("Other figures", (headers[0], *headers[3:]), [[row[0], *row[3:]] for row in rows], note),
     )
     troubles = (trouble for model in outcome.models for trouble in model.troubles)
     return Section(
         "validation",
         f"Cross-validation of {validation.name}",
         tuple(wording.findings(validation)),
-        (Grid(title, ("Model", "Setting", *(metric.name for metric in metrics)), rows, note),),
+        grids,
         (
             effect_plots.against_baseline(
                 heading, metrics[0], [model.name for model in shown], [m.estimates[0] for m in shown]
@@ -225,14 +233,24 @@ def _call(validation: Validation, node: TreeNode) -> int:
     return max(range(len(classes)), key=lambda index: (node.counts[index], classes[index] == validation.setup.positive))
 
 
-def _rules(validation: Validation, nodes: Sequence[TreeNode], index: int = 0, path: str = "") -> Iterator[list[Cell]]:
+def _rules(
+    validation: Validation, nodes: Sequence[TreeNode], index: int = 0, path: tuple[str, ...] = ()
+) -> Iterator[list[Cell]]:
     node = nodes[index]
     if node.question:
         for child, condition in ((node.yes, node.question), (node.no, node.opposite)):
-            yield from _rules(validation, nodes, child, f"{path}; {condition}" if path else condition)
+            yield from _rules(validation, nodes, child, (*path, condition))
         return
     call, total = _call(validation, node), sum(node.counts)
-    yield [validation.classes[call], total, Figure(Estimate(node.counts[call] / total), "percent"), path or "Always"]
+    # Of two conditions that begin alike, such as “age ≤ 60” and “age ≤ 40”, the later implies the earlier.
+    when = "; ".join({_opening(each, validation.setup.features): each for each in path}.values())
+    yield [validation.classes[call], total, Figure(Estimate(node.counts[call] / total), "percent"), when or "Always"]
+
+
+def _opening(condition: str, features: Sequence[str]) -> tuple[str, str]:
+    """The predictor that it is about, and the sign that follows."""
+    name = max((each for each in features if condition.startswith(f"{each} ")), key=len)
+    return name, condition[len(name) :].split()[0]
 
 
 def _plain(value: float) -> Estimate:

@@ -3,7 +3,6 @@
 import re
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
 
 import numpy as np
 
@@ -14,16 +13,13 @@ from cutline.intake.codes import Codes, tally
 from cutline.intake.columns import find_column
 from cutline.intake.table import Table
 from cutline.problems import Problem
-from cutline.stats.areas import areas
-from cutline.stats.sweep import Sweep
 from cutline.study.validation.columns import CATEGORY, DATE, NUMBER, Profile, as_categories, profile
+from cutline.study.validation.giveaways import follows_class, gives_away
 
 MOST_CLASSES = 50
 _MOST_NUMBERED_CLASSES = 20
-_FEWEST_TO_JUDGE = 20  # rows; in fewer, a column can match the target by luck
 _WITNESSES = 20
-_GIVEAWAY_AUC = 0.998
-_GIVEAWAY_ERRORS = 0.02  # as a share of the baseline's
+_MOST_UNDATED = 0.5  # of the rows, for a column to order them
 
 # Beside the words for an id in the vocabulary.
 _PEOPLE = re.compile(
@@ -32,10 +28,12 @@ _PEOPLE = re.compile(
     r"|sujeto|persona|personne|pessoa|cliente|usuario|klant|cluster)(in|en|s|n)?(id|nr|no|num|nummer|number|code)?"
     r"|pid|sid|mrn|usubjid"
 )
-_PLACES = re.compile(
-    r"(site|centre|center|hospital|clinic|school|country|village|farm|batch|study|group|klinik|krankenhaus|zentrum"
-    r"|schule|standort|land|hopital|ecole|pays|centro|escuela|pais|ospedale|gruppe|groupe|grupo)(id|nr|no|code)?"
+_SITES = re.compile(
+    r"(site|centre|center|hospital|clinic|school|village|farm|batch|klinik|krankenhaus|zentrum|schule|standort"
+    r"|hopital|ecole|centro|escuela|ospedale)(id|nr|no|code)?"
 )
+# With only a few values, these are more often ordinary predictors.
+_GROUPINGS = re.compile(r"(country|study|group|land|pays|pais|gruppe|groupe|grupo)(id|nr|no|code)?")
 _NUMBERING = re.compile(r"id|no|nr|num|number|nummer|numero|code|name|key|ref|de|du")
 _PERIODS = re.compile(
     r"day|week|month|quarter|year|period|wave|tag|woche|monat|jahr|jour|semaine|mois|annee|dia|mes|ano"
@@ -138,8 +136,8 @@ class Survey:
         for each in others:
             if not each.filled:
                 reasons[each.name] = "it is empty"
-            elif each.distinct == 1 and not (each.missing_share and not _gives_away(each, target)):
-                reasons[each.name] = _GIVES_AWAY if each.missing_share else "it is the same in every row"
+            elif each.distinct == 1 and not each.missing_share:
+                reasons[each.name] = "it is the same in every row"
             elif each.kind != DATE and _is_fold(each):
                 reasons[each.name], fold = "it marks folds", fold or each.name
             elif _is_id(each, self.table.column(each.name).named):
@@ -149,13 +147,21 @@ class Survey:
             elif strength := self._repeating_id(each, target):
                 reasons[each.name] = "it is an id that repeats"
                 groups.append((strength, each.distinct, each.name))
-            elif _gives_away(each, target):
-                reasons[each.name] = _GIVES_AWAY
+            elif how := gives_away(each, target.codes):
+                reasons[each.name] = how
             elif each.date_problem:
                 reasons[each.name] = "its dates could be day-first or month-first"
-            if each.distinct >= 6 and each.missing_share < 0.1 and _tells_when(each):
-                times.append(each.name)
-        return Advice(reasons, max(groups)[2] if groups else None, next(iter(times), None), fold)
+            if _tells_when(each) and not follows_class(each, target.codes):
+                times.append(each)
+        time = min(times, key=lambda each: round(each.missing_share, 1)).name if times else None
+        return Advice(reasons, max(groups)[2] if groups else None, time, fold)
+
+    def groups_come_and_go(self, group: str, time: str) -> bool:
+        """Whether most of the earlier rows are still there to learn from once the later rows' groups are taken out."""
+        codes, days = self.profile(group).codes(), self.profile(time).feature.values
+        middle = np.nanmedian(days) if self.profile(time).filled else 0
+        earlier, later = codes[days < middle], codes[days >= middle]
+        return len(earlier) > 0 and np.isin(earlier, later).mean() < 1 / 3
 
     def _repeating_id(self, own: Profile, target: Target) -> int:
         """How sure it is that rows with the same value belong together: 0 (they do not) to 3."""
@@ -163,7 +169,8 @@ class Survey:
             return 0
         if own.distinct >= 5 and _names_people(own.name) and (own.kind == CATEGORY or not _is_plural(own.name)):
             return 3
-        if own.distinct >= 8 and (_is_named(own.name, _PLACES) or _ends_in_id(own.name)):
+        is_grouping = _is_named(own.name, _GROUPINGS) or _ends_in_id(own.name)
+        if (own.distinct >= 5 and _is_named(own.name, _SITES)) or (own.distinct >= 8 and is_grouping):
             return 2 if own.distinct >= 20 else 1
         if own.distinct < 15 or own.filled < 1.5 * own.distinct:
             return 0
@@ -194,9 +201,6 @@ class Survey:
         return False
 
 
-_GIVES_AWAY = "it gives the target away"
-
-
 def _is_named(name: str, pattern: re.Pattern[str]) -> bool:
     """'Patient ID' names patients; 'patient age' does not."""
     words = [word for word in vocabulary.words(name) if not _NUMBERING.fullmatch(word)]
@@ -219,7 +223,9 @@ def _names_people(name: str) -> bool:
 def _tells_when(own: Profile) -> bool:
     """Whether it says when each case happened: a date, though not of birth, or periods that the file is sorted by."""
     words = vocabulary.words(own.name)
-    if own.kind == CATEGORY or any(map(_BIRTH.fullmatch, words)):
+    if own.kind == CATEGORY or own.missing_share > _MOST_UNDATED or any(map(_BIRTH.fullmatch, words)):
+        return False
+    if own.distinct < (3 if own.kind == DATE else 6):
         return False
     if own.kind == DATE:
         return own.span < 40 * 365
@@ -252,24 +258,3 @@ def _is_id(own: Profile, named: bool) -> bool:
     values = own.feature.values
     in_order = bool((np.diff(values) > 0).all())
     return own.span < (3 if in_order or not named else 1.1) * own.filled
-
-
-def _gives_away(own: Profile, target: Target) -> bool:
-    known = target.codes >= 0
-    truth, values, size = target.codes[known], own.feature.values[known], len(target.classes)
-    if len(truth) < _FEWEST_TO_JUDGE or (min(target.counts) < 5 and size == 2):
-        return False
-    if own.kind == CATEGORY or own.distinct <= MOST_CLASSES:
-        bins = own.codes()[known].astype(np.intp) + 1
-    else:
-        bins = np.isnan(values).astype(np.intp)
-    if bins.max() <= len(truth) / 5:
-        counts = np.bincount(bins * size + truth, minlength=(bins.max() + 1) * size).reshape(-1, size)
-        if len(truth) - counts.max(axis=1).sum() <= _GIVEAWAY_ERRORS * (len(truth) - max(target.counts)):
-            return True
-    if own.kind == CATEGORY or own.missing_share > 0.5:
-        return False
-    parts = [np.sort(values[(truth == index) & ~np.isnan(values)]) for index in range(size)]
-    parts = sorted((part for part in parts if len(part)), key=np.mean)
-    aucs = [areas(Sweep(high, low)).roc_auc.value or 0 for low, high in pairwise(parts)]
-    return min(aucs, default=0) >= _GIVEAWAY_AUC

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
+import numpy as np
+
 from cutline import formats
 from cutline.charts.section import Figure
 from cutline.resampling import outcome as sources
@@ -50,8 +52,8 @@ def why_honest(setup: Setup, source: str, test_count: int) -> str:
         return f"The figures come from {which}, set aside at the start, which play no part in fitting or choosing."
     if source == sources.NESTED:
         return (
-            "The figures come from nested cross-validation: each model is tuned afresh inside each training part, so "
-            "no tested case helps to choose the setting that predicts it."
+            "The figures come from nested cross-validation: every choice is made afresh inside each training part, so "
+            "no tested case helps to choose what predicts it."
         )
     if is_optimistic(setup, source):
         return "The figures come from the same splits that choose the settings."
@@ -59,7 +61,7 @@ def why_honest(setup: Setup, source: str, test_count: int) -> str:
 
 
 def is_optimistic(setup: Setup, source: str) -> bool:
-    return source == sources.RESAMPLING and any(len(grid.candidates) > 1 for grid in setup.plan.models)
+    return source == sources.RESAMPLING and setup.plan.is_tuned
 
 
 def named(model: ModelOutcome) -> str:
@@ -69,28 +71,40 @@ def named(model: ModelOutcome) -> str:
 def findings(validation: Validation) -> Iterator[str]:
     outcome, winner = validation.outcome, validation.winner
     metric, baseline = METRICS[outcome.metrics[0]], outcome.baseline.estimates[0].value
-    estimate = winner.estimates[0]
+    estimate = outcome.whole_search or winner.estimates[0]
     lead = f"{named(winner)} did best in cross-validation. Its" if len(outcome.models) > 1 else f"{named(winner)}: its"
     where = "on the splits that tuned it" if is_optimistic(validation.setup, outcome.source) else "on new cases"
     yield (
         f"{lead} {lower(metric.name)} {where} is estimated at {Figure(estimate, metric.style)}, against "
         f"{metric.text(baseline)} for the naive baseline."
     )
-    worst = estimate.low if metric.better == "higher" else estimate.high
-    if worst is not None and baseline is not None and (worst <= baseline) == (metric.better == "higher"):
+    sign = 1 if metric.better == "higher" else -1
+
+    def beats(one: float | None, other: float | None) -> bool:
+        return one is not None and other is not None and sign * (one - other) > 1e-9
+
+    worst = estimate.low if sign > 0 else estimate.high
+    if not beats(estimate.value if worst is None else worst, baseline):
         yield "That is not clearly better than ignoring the predictors."
     yield why_honest(validation.setup, outcome.source, len(outcome.rows))
-    if outcome.whole_search and metric.text(outcome.whole_search.value) != metric.text(estimate.value):
+    own = winner.estimates[0].value
+    if metric.text(own) != metric.text(estimate.value):
         yield (
-            "Picking the best of several models can flatter it. With that choice also made inside each training "
-            f"part, the {lower(metric.name)} is {Figure(outcome.whole_search, metric.style)}."
+            f"The estimate above allows for picking the best of {len(outcome.models)} models, so it differs from that "
+            f"model’s own {metric.text(own)}."
         )
+    if len(outcome.models) > 1 and outcome.source == sources.RESAMPLING:
+        yield "The best model is picked on these same splits, which flatters it a little."
+    elif ahead := [m for m in outcome.models if m.estimates and beats(m.estimates[0].value, own)]:
+        yield f"{ahead[0].name} has a better figure here, but choosing by these figures would make them optimistic."
 
 
 def edge_remark(models: Iterable[ModelOutcome]) -> tuple[str, ...]:
     """Where a chosen value is the smallest or largest of several, and one beyond it is possible."""
     edges = []
     for model in (model for model in models if model.estimates):
+        if np.count_nonzero(model.means[:, 0] == model.means[model.best, 0]) > 1:
+            continue  # a tie: the figure has already stopped changing
         settings = model.grid.learner.parameters, model.grid.values, model.grid.candidates[model.best]
         for parameter, values, (key, value) in zip(*settings, strict=True):
             if len(values) > 1 and value in (min(values), max(values)) and value not in parameter.range:

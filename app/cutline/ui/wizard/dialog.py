@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QObject, QPoint, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence
-from PySide6.QtWidgets import QMessageBox, QStackedWidget, QWidget
+from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from cutline import formats
 from cutline.problems import Problem
@@ -25,6 +25,7 @@ from cutline.study.validation.running import Scored
 from cutline.ui.errand import Errand
 from cutline.ui.faults import guarded
 from cutline.ui.jobs import Job
+from cutline.ui.tab_order import move_focus
 from cutline.ui.widgets.banner import Banner
 from cutline.ui.widgets.basics import ElidedLabel, W, action, button, column, named, row
 from cutline.ui.widgets.file_dialogs import ask_csv, ask_table
@@ -34,6 +35,7 @@ from cutline.ui.wizard.fitting import Fitting
 from cutline.ui.wizard.models_page import ModelsPage
 from cutline.ui.wizard.results_page import ResultsPage
 from cutline.ui.wizard.run_page import RunPage
+from cutline.ui.wizard.safeguard import Safeguard
 from cutline.ui.wizard.scheme_page import SchemePage
 from cutline.ui.wizard.steps import Steps
 
@@ -49,6 +51,7 @@ _HINTS = (
     "",
     "",
 )
+_NO_COPY = "No copy of these results can be kept in case of a crash. The disk may be full."
 _TITLE_BAR_BUTTONS = Qt.WindowType.WindowMaximizeButtonHint | Qt.WindowType.WindowCloseButtonHint
 _ROOMY, _TITLE_BAR = QSize(1280, 700), 32
 
@@ -75,9 +78,8 @@ class Wizard(QWidget):
         super().__init__(window, Qt.WindowType.Dialog | _TITLE_BAR_BUTTONS)
         self._window = window
         self.validation: Validation | None = None
-        self._is_kept = True  # the main window has had the results
+        self.safeguard = Safeguard(self)
         self._heading_for: int | None = None  # the step to go to once the draft has settled
-        self._may_close = False  # whatever would be lost
         self.banner = named(Banner(), "wizardMessage", "Message")
         self.draft, self.fitting, self._writer = Draft(self.banner), Fitting(self, self._failed), Errand(self.banner)
         self.pages, self.step = QStackedWidget(), DATA
@@ -104,6 +106,7 @@ class Wizard(QWidget):
         self.cancel.setShortcut("Esc")
         self.draft.changed.connect(self._drafted)
         self.draft.failed.connect(self._failed)
+        self.safeguard.autosave.failed.connect(lambda: self.banner.say(_NO_COPY, "warning"))
         window.store.opened.connect(self._study_opened)
         window.installEventFilter(self)
         self._show_step(DATA)
@@ -137,7 +140,7 @@ class Wizard(QWidget):
     def reopen(self, validation: Validation) -> None:
         survey, request = repeated(validation)
         self.draft.start(survey, request)
-        self._finished(validation, kept=True)
+        self._show_results(validation)
 
     def go_to(self, step: int) -> None:
         """Or to an earlier step, if that has a problem. Going to RUN starts a run."""
@@ -207,8 +210,12 @@ class Wizard(QWidget):
         if self._heading_for is not None:
             self.go_to(self._heading_for)
 
-    def _finished(self, validation: Validation, kept: bool = False) -> None:
-        self.validation, self._is_kept = validation, kept
+    def _finished(self, validation: Validation) -> None:
+        self.safeguard.hold(validation)
+        self._show_results(validation)
+
+    def _show_results(self, validation: Validation) -> None:
+        self.validation = validation
         self.results.show_validation(validation)
         self._show_step(RESULTS)
         self.next.setFocus()
@@ -268,44 +275,32 @@ class Wizard(QWidget):
     def _study_opened(self) -> None:
         study = self._window.store.study
         if study is not None and self.validation is not None and study.validation is self.validation:
-            self._is_kept = True
+            self.safeguard.release()
             self.close()
 
-    def _ask_before_closing(self, then: Callable[[], object] | None = None) -> bool:
+    def _ask_before_closing(self, then: Callable[[], object]) -> bool:
         """Whether a run or its results would be lost. If so it asks, and does `then` if they may go."""
-        if self._may_close or (self._is_kept and self.step != RUN):
-            return False
-        if any(each.isVisible() for each in self.findChildren(QMessageBox)):
-            return True
-        box = named(QMessageBox(self), "keepResults", "Keep the results?")
-        box.setWindowTitle("Cutline")
-        box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        keep, is_running = None, self.step == RUN
-        if is_running:
-            box.setText("The run has not finished. Stop it and close?")
-        else:
-            box.setText("These results will be lost unless you open them in the main window, where they can be saved.")
-            keep = box.addButton("Open in the main window", QMessageBox.ButtonRole.AcceptRole)
-        drop = box.addButton("Stop it" if is_running else "Discard them", QMessageBox.ButtonRole.DestructiveRole)
-        stay = box.addButton(QMessageBox.StandardButton.Cancel)
-        box.setDefaultButton(keep or stay)
 
-        def answered() -> None:
-            if box.clickedButton() is drop:
-                self._may_close = not is_running
-                if is_running:
-                    self._go_back()  # an earlier run's results may still need their own question
-                QTimer.singleShot(0, self._window, then or self.close)
-            elif keep is not None and box.clickedButton() is keep:
-                self._send()
+        def giving_up(let_go: Callable[[], None]) -> None:
+            let_go()
+            QTimer.singleShot(0, self._window, then)  # which asks again if an earlier run's results are at risk
 
-        box.finished.connect(answered)
-        self.raise_()
-        box.open()
-        return True
+        if self.step == RUN:
+            stop = partial(giving_up, self._go_back)
+            self.safeguard.ask("The run has not finished. Stop it and close?", ("Stop it", stop), None)
+        elif self.safeguard.is_at_risk:
+            self.safeguard.ask(
+                "These results will be lost unless you open them in the main window, where they can be saved.",
+                ("Discard them", partial(giving_up, self.safeguard.release)),
+                ("Open in the main window", self._send),
+            )
+        return self.step == RUN or self.safeguard.is_at_risk
+
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        return move_focus(self, forward)  # the pages are built after the buttons below them
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        event.setAccepted(not self._ask_before_closing())
+        event.setAccepted(not self._ask_before_closing(self.close))
         if event.isAccepted():
             self._window.removeEventFilter(self)
             self.fitting.cancel()
