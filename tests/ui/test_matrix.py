@@ -97,6 +97,13 @@ def test_a_pasted_block_is_one_step(typed, text, counts):
     assert shown_counts(typed) == JOB_SEEKERS
 
 
+def test_a_block_pasted_into_a_cell_that_is_being_edited_goes_to_the_matrix(typed):
+    QTest.keyClick(find(typed, "matrix"), Key.Key_F2)
+    QGuiApplication.clipboard().setText("1\t2\n3\t4")
+    QTest.keyClick(QApplication.focusWidget(), Key.Key_V, CONTROL)
+    assert shown_counts(typed) == [[1, 2], [3, 4]]
+
+
 def test_a_bare_block_shows_its_assumption_with_a_swap(typed):
     paste(typed, "1\t2\n3\t4")
     next(b for b in find(typed, "notice").findChildren(type(find(typed, "details"))) if "Swap" in b.text()).click()
@@ -151,10 +158,11 @@ def test_a_name_that_is_taken_is_refused(typed):
 
 def test_filling_from_rates(typed):
     choose(typed, 0, "Fill from rates")
-    for name, number in (("sensitivity", 98), ("specificity", 98), ("prevalence", 1), ("population", 10_000)):
-        find(QApplication.activeModalWidget(), name).setValue(number)
-    typed.findChild(QDialog).accept()
+    typed.findChild(QDialog).activateWindow()
     settle()
+    for number in ("98", "98", "1"):
+        type_keys(number, Key.Key_Tab)
+    type_keys("10000")
     assert shown_counts(typed) == [[98, 2], [198, 9702]]
     assert shown_metric(typed, "Precision") == "33.1%"
 

@@ -50,7 +50,8 @@ def test_the_next_launch_remembers_the_zoom(window, monkeypatch, stored, zoom):
         assert Theme().zoom == zoom
 
 
-def test_presentation_mode_has_large_text_and_thick_lines(window):
+def test_presentation_mode_has_large_text_and_thick_lines(monkeypatch, window):
+    monkeypatch.setattr("cutline.ui.theme._largest_scale", lambda: 1.5)  # as on a screen of 1366x768
     trigger(window, "typeMatrix")
     normal = text_size(window)
     trigger(window, "presentation")

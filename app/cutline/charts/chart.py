@@ -103,6 +103,7 @@ class Marker:
     symbol: Symbol = "circle"
     hollow: bool = False
     size: float = 12.0
+    label: str = ""  # for the legend of an export only: in the window, the controls say what it is
 
 
 @dataclass(frozen=True)

@@ -73,7 +73,12 @@ def chance_line(kind: Kind, prevalence: float) -> Line:
 
 
 def point_marks(
-    kind: Kind, evidence: Evidence, colour: Colour = "ink", symbol: Symbol = "circle", intervals: bool = True
+    kind: Kind,
+    evidence: Evidence,
+    colour: Colour = "ink",
+    symbol: Symbol = "circle",
+    intervals: bool = True,
+    label: str = "",
 ) -> Iterator[Layer]:
     """A two-class matrix's one point, with the 95% interval of each coordinate."""
     x, y = (METRICS[key].estimate(evidence) for key in AXIS_METRICS[kind])
@@ -81,4 +86,4 @@ def point_marks(
         return
     if intervals and x.low is not None and x.high is not None and y.low is not None and y.high is not None:
         yield Segments((x.low, x.value), (x.high, x.value), (y.value, y.low), (y.value, y.high), colour)
-    yield Marker(x.value, y.value, colour, symbol)
+    yield Marker(x.value, y.value, colour, symbol, label=label)

@@ -7,12 +7,12 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QFont, QFontMetricsF, QPen
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsRectItem, QGraphicsSimpleTextItem
 
-from cutline.charts.chart import Boxes, Chart, Corner, Line, Marker, Points, Rule
+from cutline.charts.chart import Boxes, Chart, Corner, Layer, Line, Marker, Points, Rule
 from cutline.drawing.look import Look
 from cutline.drawing.shapes import Frame, Shape
 
 _MOST_IN_LEGEND = 12
-Labelled = Line | Boxes | Points
+Labelled = Line | Boxes | Points | Marker
 
 
 class Captions:
@@ -23,8 +23,7 @@ class Captions:
 
     def write(self, chart: Chart) -> tuple[float, float]:
         """Gives the margins that they need above and below the plot."""
-        layers = (*chart.layers, *chart.marks)
-        entries = [layer for layer in layers if isinstance(layer, Labelled) and layer.label]
+        entries = legend_entries((*chart.layers, *chart.marks), self._look)
         below = 0.0
         if chart.empty:
             words = self._text(self._view, chart.empty, self._view.width() - 8, "muted")
@@ -103,10 +102,15 @@ class Captions:
         return item
 
 
+def legend_entries(layers: tuple[Layer, ...], look: Look) -> list[Labelled]:
+    labelled = (layer for layer in layers if isinstance(layer, Labelled) and layer.label)
+    return [layer for layer in labelled if not (look.on_screen and isinstance(layer, Marker))]
+
+
 def _sample(layer: Labelled) -> Boxes | Marker | Rule:
     """What stands for the layer in the legend, within the unit square."""
     if isinstance(layer, Line):
         return Rule(0.5, False, layer.colour, layer.dash, layer.width)
-    if isinstance(layer, Points):
+    if isinstance(layer, Points | Marker):
         return Marker(0.5, 0.5, layer.colour, layer.symbol, layer.hollow, 8)
     return replace(layer, x0=0.15, x1=0.85, y0=0.15, y1=0.85, within=None)

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QGraphicsItem
 
 from cutline.charts.chart import Axis, Chart, Layer, Line, Range
 from cutline.drawing.axes import ChartAxis
-from cutline.drawing.captions import Captions
+from cutline.drawing.captions import Captions, legend_entries
 from cutline.drawing.look import Look
 from cutline.drawing.shapes import DASHES, Floats, Frame, Shape, look_of
 
@@ -67,7 +67,7 @@ class ChartScene:
             self._lay_out()
             return
         self._place(self._marks, chart.marks)
-        if old is not None and _words(old) != _words(chart):
+        if old is not None and _words(old, self.look) != _words(chart, self.look):
             self._caption()
 
     def reset_zoom(self) -> None:
@@ -152,8 +152,8 @@ def _visible_corners(x: Floats, y: Floats) -> NDArray[np.bool_]:
     return keep
 
 
-def _words(chart: Chart) -> tuple[object, ...]:
-    labels = [getattr(layer, "label", "") for layer in chart.marks]
+def _words(chart: Chart, look: Look) -> tuple[object, ...]:
+    labels = [layer.label for layer in legend_entries(chart.marks, look)]
     return chart.title, chart.subtitle, chart.empty, chart.legend, labels
 
 

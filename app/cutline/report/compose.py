@@ -171,7 +171,7 @@ class _Composer:
         elif self._workbook:
             yield from self._grids([chapters.filled_cells(model) if figure.size > _WIDEST_MATRIX else grid])
         else:
-            note = "Right predictions lie on the diagonal. The workbook has the counts."
+            note = "Right predictions lie on the diagonal. Saved as a workbook, this report lists every count."
             yield from in_rows([sized(figure, f"Figure {next(self._figures)}. {title}", note)])
 
     def _curves(self) -> Blocks:

@@ -57,7 +57,8 @@ def _cases(evaluation: Evaluation) -> str:
         return f"Performance was calculated from a {kind}confusion matrix of {cases}."
     left_out = predictions.left_out_count
     excluded = f"; {formats.counted(left_out, 'further row was', 'further rows were')} excluded" if left_out else ""
-    return f"The predictions of {quoted(evaluation.name)} were evaluated on {cases}{excluded}."
+    whose = f" of {quoted(evaluation.name)}" if len(evaluation.models) > 1 else ""
+    return f"The predictions{whose} were evaluated on {cases}{excluded}."
 
 
 def _decision(evaluation: Evaluation, said: str) -> Iterator[str]:

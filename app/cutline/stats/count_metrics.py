@@ -13,6 +13,7 @@ from cutline.stats.metric import Metric
 
 OVERALL, ACTUAL, CALLS = "Overall", "Of the actual cases", "Of the predictions"
 COMBINED, COMMON, AVERAGES = "Combined scores", "How common", "Averages over classes"
+NO_TEST = "This test does not apply at a supposed prevalence."
 ALL = ("tp", "fn", "fp", "tn")
 _IF_EMPTY: dict[tuple[str, ...], str] = {
     ("tp", "fn"): binary.NO_POSITIVES,
@@ -97,7 +98,7 @@ def _weighted_kappa(kind: str, power: int, weight: str) -> Metric:
 
 
 def _no_test(evidence: Evidence, share: float) -> Estimate:
-    return undefined("This test does not apply at a supposed prevalence.")
+    return undefined(NO_TEST)
 
 
 def _f_score(tp: Any, fn: Any, fp: Any, tn: Any, beta: float) -> Any:
@@ -126,7 +127,7 @@ TABLE = (
     Metric(
         "p_accuracy_above_nir", "p: beats guessing",
         "A small value means that luck alone is unlikely to beat always guessing the commonest class by this much.",
-        "exact one-sided binomial test of {correct} in {all} against {no_information_rate}", OVERALL,
+        "exact one-sided binomial test of {correct} out of {all} against {no_information_rate}", OVERALL,
         lambda e: overall.p_accuracy_above_nir(e.matrix),
         aliases=("P-Value [Acc > NIR]",), style="p", better=None, classes="any", cells=("tp", "tn"),
         at_prevalence=_no_test,

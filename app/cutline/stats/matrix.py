@@ -105,12 +105,13 @@ class Matrix:
         return Outcomes(tp, fn, fp, self.total - tp - fn - fp)
 
     def arranged(self, classes: Sequence[str]) -> "Matrix":
-        """These classes in this order; names move with their counts."""
+        """These classes in this order; names move with their counts, and a new name has none."""
         if tuple(classes) == self.classes:
             return self
         place = {name: index for index, name in enumerate(self.classes)}
-        order = [place[name] for name in classes]
-        return Matrix(tuple(classes), self.counts[np.ix_(order, order)])
+        order = [place.get(name, -1) for name in classes]
+        counts = np.pad(self.counts, (0, 1)) if -1 in order else self.counts
+        return Matrix(tuple(classes), counts[np.ix_(order, order)])
 
     def transposed(self) -> "Matrix":
         return Matrix(self.classes, self.counts.T)

@@ -13,7 +13,7 @@ from cutline.stats.evidence import Evidence
 from cutline.stats.metric import Metric
 from cutline.stats.scores import Scores
 
-NEEDS_SCORES = "It needs a score for each case; labels or counts alone are not enough."
+NEEDS_SCORES = "Counts alone cannot give it."
 OneClass = Callable[[Scores, int, float | None], Estimate]
 
 

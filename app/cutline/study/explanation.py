@@ -28,6 +28,8 @@ def explanation(evaluation: Evaluation, metric: Metric, for_class: str | None = 
     steps = [formula_in_words(metric)]
     if estimate.value is not None:
         steps += [metric.formula.format_map(_numbers(evaluation, metric, for_class)), metric.text(estimate.value)]
+        if metric.style == "p":  # a test is named, not worked out
+            steps = [f"{steps[1][0].upper()}{steps[1][1:]}: p {'' if '<' in steps[2] else '= '}{steps[2]}"]
     interval = metric.interval_text(estimate)
     lines = [
         metric.meaning,

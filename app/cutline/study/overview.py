@@ -29,7 +29,7 @@ def curves(evaluation: Evaluation) -> Section:
 
 
 def heading(evaluation: Evaluation) -> str:
-    model = f"Model {formats.quoted(evaluation.name)}: " if evaluation.model else ""
+    model = f"Model {formats.quoted(evaluation.name)}: " if len(evaluation.models) > 1 else ""
     cases = formats.counted(evaluation.matrix.total, "case")
     if evaluation.is_binary:
         return f"{model}{cases}, with {formats.quoted(evaluation.positive)} as the positive class."

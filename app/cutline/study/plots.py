@@ -29,9 +29,9 @@ def curve_chart(evaluation: Evaluation, kind: Kind) -> Chart:
     shown = evaluation.evidence.against_rest(positive)
     own = evaluation.file_evidence.against_rest(positive) if evaluation.file_evidence else shown
     share = own.prevalence or (own.outcomes.positives / own.outcomes.total if own.outcomes.total else 0.5)
-    marks = list(point_marks(kind, own, intervals=curve is None))
+    marks = list(point_marks(kind, own, intervals=curve is None, label=_marker_name(evaluation)))
     if evaluation.is_what_if:
-        marks += point_marks(kind, shown, "warning", "diamond")
+        marks += point_marks(kind, shown, "warning", "diamond", label="What-if")
     subtitle, layers = "", _baseline(kind, share)
     if curve is not None and evaluation.scores is not None:
         label, key = _AREAS[kind]
@@ -77,6 +77,11 @@ def score_chart(evaluation: Evaluation, in_view: Range | None = None) -> Chart:
         marks,
         grid=False,
     )
+
+
+def _marker_name(evaluation: Evaluation) -> str:
+    name = formats.shortened(evaluation.name, 20)
+    return name if evaluation.line is None else f"{name} at {formats.exact(evaluation.line)}"
 
 
 def _legend_corner(kind: Kind, prevalence: float, beats_guessing: bool) -> Corner:

@@ -9,16 +9,9 @@ from cutline.study.study import Study
 
 
 def set_truth(study: Study, column: str) -> Study:
-    """Choosing the column of predicted labels makes the two trade places."""
     assert study.data is not None
-    choices, roles = study.data.choices, study.data.roles
-    predicted = roles.truth if column == roles.models[study.model].predicted else choices.predicted
-    scores = choices.scores and tuple(name for name in choices.scores if name != column)
-    if predicted == roles.truth:
-        return _interpreted(study, replace(choices, truth=column, predicted=predicted, scores=scores))
-    # The old classes say nothing about another column's.
-    fresh = replace(choices, positive=None, higher_means=None, renames=())
-    return _interpreted(study, replace(fresh, truth=column, predicted=predicted, scores=scores))
+    roles = study.data.roles
+    return _interpreted(study, study.data.choices.with_truth(column, roles.truth, roles.models[study.model].predicted))
 
 
 def set_predicted(study: Study, column: str) -> Study:

@@ -59,8 +59,11 @@ def notices(evaluation: Evaluation) -> Iterator[Notice]:
     if study.positive_is_guess and evaluation.is_binary:
         yield Notice("positive_guess", f"Cutline guessed that {positive} is the class you are looking for.")
     if evaluation.predictions is not None and (left_out := evaluation.predictions.left_out_count):
-        reasons = "; ".join(group.reason for group in evaluation.predictions.left_out)
-        yield Notice("left_out", f"{formats.counted(left_out, 'row was', 'rows were')} left out because {reasons}.")
+        groups = evaluation.predictions.left_out
+        each = ", ".join(f"{formats.count(len(group.rows))} because {group.reason}" for group in groups)
+        why = f": {each}" if len(groups) > 1 else f" because {groups[0].reason}"
+        alike = " All models are judged on the same cases." * (len(evaluation.predictions.models) > 1)
+        yield Notice("left_out", f"{formats.counted(left_out, 'row was', 'rows were')} left out{why}.{alike}")
 
 
 def notes(evaluation: Evaluation) -> tuple[str, ...]:

@@ -12,6 +12,7 @@ from cutline.assets import resource
 from cutline.study.samples import samples
 from cutline.ui.faults import guarded
 from cutline.ui.settings import recent_files
+from cutline.ui.theme import theme
 from cutline.ui.widgets.basics import ElidedLabel, button, card, column, label, named, of_kind, row, tip
 
 _MOST_RECENT = 5
@@ -50,7 +51,9 @@ class StartPage(QScrollArea):
             spacing=14,
         )
         body = QWidget()
-        body.setMaximumWidth(920)
+        self._body = body
+        self._fit()
+        theme().changed.connect(self._fit)
         body.setLayout(column(head, drop, lists, spacing=14))
         page = QWidget()
         page.setLayout(column(None, row(None, (body, 100), None), None, margin=14))
@@ -61,6 +64,9 @@ class StartPage(QScrollArea):
 
     def showEvent(self, event: QShowEvent) -> None:
         self.list_recent()
+
+    def _fit(self) -> None:
+        self._body.setMaximumWidth(round(920 * theme().text_scale))
 
     def list_recent(self) -> None:
         while (item := self._recent.takeAt(0)) and (old := item.widget()):
@@ -81,6 +87,7 @@ class _Entry(QPushButton):
     def __init__(self, title: str, about: str, more: str, on_click: Callable[[], None]) -> None:
         super().__init__()
         of_kind(self, "row").setAccessibleName(title)
+        self.setAutoDefault(True)
         self.setToolTip(tip(more))
         self._lines = column(ElidedLabel(title, "heading"), ElidedLabel(about, "muted"), margin=(8, 4, 8, 4), spacing=0)
         self.setLayout(self._lines)

@@ -69,7 +69,8 @@ class Theme(QObject):
         tints = {f"{role}_tint": look.tint(role, 0.13).name() for role in ("accent", "warning", "danger")}
         sizes = {"body": f"{size:.1f}pt", "large": f"{size * 1.25:.1f}pt", "huge": f"{size * 2.2:.1f}pt"}
         written = "".join(path.read_text("utf-8") for path in (resource("style.qss"), resource("lessons", "style.qss")))
-        sheet = Template(written).substitute({**look.roles, **tints, **sizes})
+        tick = resource("icons", f"tick-{'dark' if is_dark else 'light'}.svg")
+        sheet = Template(written).substitute({**look.roles, **tints, **sizes, "tick": tick.as_posix()})
         QApplication.setFont(font)
         QApplication.setPalette(_palette(look))
         application = QApplication.instance()
@@ -92,7 +93,7 @@ def theme() -> Theme:
 def _largest_scale() -> float:
     """Larger text would push the window off the screen."""
     size = max((screen.availableSize() for screen in QGuiApplication.screens()), key=QSize.width)
-    return max(_PRESENTED_TEXT, min(size.width() / _LEAST_WIDTH, size.height() / _LEAST_HEIGHT))
+    return max(1.1, min(size.width() / _LEAST_WIDTH, size.height() / _LEAST_HEIGHT))
 
 
 def _palette(look: Look) -> QPalette:

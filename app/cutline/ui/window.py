@@ -18,6 +18,7 @@ from cutline.ui.keeping.recovery import RecoveryBanner
 from cutline.ui.opener import Opener
 from cutline.ui.start_page import StartPage
 from cutline.ui.store import Store
+from cutline.ui.tab_order import move_focus
 from cutline.ui.theme import theme
 from cutline.ui.widgets.banner import Banner
 from cutline.ui.widgets.basics import column, named
@@ -97,6 +98,9 @@ class MainWindow(QMainWindow):
             self.workspace.matrix.paste()
         else:
             self.opener.open_text(QGuiApplication.clipboard().text())
+
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        return move_focus(self, forward)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         event.setAccepted(self.keeper.may_close())

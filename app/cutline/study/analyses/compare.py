@@ -240,6 +240,8 @@ def differences_section(evaluation: Evaluation) -> Section:
 
 def _at_least_two(evaluation: Evaluation) -> list[Contender]:
     models = contenders(evaluation)
+    if len(models) < 2 and evaluation.study.compared:
+        raise Problem("The models that were added have other classes than the one on show.", "Undo brings them back.")
     if len(models) < 2:
         raise Problem(*_NEEDS_TWO)
     return models

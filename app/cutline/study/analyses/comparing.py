@@ -11,6 +11,7 @@ import numpy as np
 from cutline.formats import quoted
 from cutline.problems import Problem
 from cutline.stats import differences
+from cutline.stats.count_metrics import NO_TEST
 from cutline.stats.differences import Difference, Placements, Share
 from cutline.stats.estimate import undefined
 from cutline.stats.matrix import Matrix
@@ -57,7 +58,7 @@ def contenders(evaluation: Evaluation, lenient: bool = False) -> list[Contender]
     base = Study(positive=evaluation.positive, order=order, **shared)
     for index, other in enumerate(study.compared):
         if isinstance(other.content, Matrix):
-            if set(other.content.classes) == set(evaluation.matrix.classes):
+            if set(other.content.classes) <= set(evaluation.matrix.classes):
                 typed = replace(base, typed=other.content.arranged(evaluation.matrix.classes))
                 found.append(Contender(other.name, Evaluation(typed), index))
         elif set(other.content.predictions.classes) == set(order):
@@ -121,7 +122,7 @@ def _tests(first: Contender, second: Contender) -> Iterator[tuple[str, Differenc
     only = _only_one_right(a, b) if paired else None
     for measure, name in sides.items():
         if name is None and a.evidence.prevalence is not None:
-            yield measure, Difference(undefined("It tests the real cases, so not another prevalence."), "")
+            yield measure, Difference(undefined(NO_TEST), "")
         elif only is None:
             yield measure, differences.two_shares(_right(a, name), _right(b, name))
         else:

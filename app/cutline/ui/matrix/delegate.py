@@ -2,8 +2,8 @@
 
 from functools import lru_cache
 
-from PySide6.QtCore import QAbstractItemModel, QRect, QRectF, Qt
-from PySide6.QtGui import QBrush, QColor, QFont, QFontMetrics, QPainter, QPen
+from PySide6.QtCore import QAbstractItemModel, QRect, QRectF, Qt, Signal
+from PySide6.QtGui import QBrush, QColor, QFont, QFontMetrics, QGuiApplication, QKeyEvent, QKeySequence, QPainter, QPen
 from PySide6.QtWidgets import QLineEdit, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from cutline.charts.distribution import ERRORS, OUTCOME_NAMES
@@ -18,7 +18,20 @@ _SELECTED, _FOCUSED = QStyle.StateFlag.State_Selected, QStyle.StateFlag.State_Ha
 
 
 @guarded
+class _CountEditor(QLineEdit):
+    block_pasted = Signal()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.matches(QKeySequence.StandardKey.Paste) and not QGuiApplication.clipboard().text().strip().isdigit():
+            self.block_pasted.emit()
+        else:
+            super().keyPressEvent(event)
+
+
+@guarded
 class CellDelegate(QStyledItemDelegate):
+    paste_wanted = Signal()  # more than one number was pasted into a cell that was being edited
+
     def __init__(self, model: MatrixModel, parent: QWidget) -> None:
         super().__init__(parent)
         self._model = model
@@ -59,7 +72,8 @@ class CellDelegate(QStyledItemDelegate):
         painter.restore()
 
     def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
-        editor = QLineEdit(parent)
+        editor = _CountEditor(parent)
+        editor.block_pasted.connect(lambda: self._hand_over(editor))
         editor.setAccessibleName("Count")
         editor.setAlignment(_CENTRE)
         editor.setFont(theme().font(1.4 if self._model.size == 2 else 1))
@@ -77,6 +91,10 @@ class CellDelegate(QStyledItemDelegate):
 
     def updateEditorGeometry(self, editor: QWidget, option: QStyleOptionViewItem, index: Index) -> None:
         editor.setGeometry(option.rect.adjusted(2, 2, -2, -2))
+
+    def _hand_over(self, editor: QWidget) -> None:
+        self.closeEditor.emit(editor, QStyledItemDelegate.EndEditHint.RevertModelCache)
+        self.paste_wanted.emit()
 
     def _outcome(self, row: int, column: int, cell: Cell) -> str:
         if self.lit_class is None:
@@ -106,6 +124,9 @@ def _write(painter: QPainter, area: QRect, lines: list[tuple[str, float, bool, s
     for text, size, bold, colour in lines:
         font, metrics, line_height = _font(look, size, bold)
         width, room = metrics.horizontalAdvance(text), area.width() - 10
+        if width > 1.15 * room and " · " in text:  # the name matters more than the share after it
+            text = text.partition(" · ")[0]
+            width = metrics.horizontalAdvance(text)
         if width > room:
             font = _font(look, max(0.4, int(20 * size * room / width) / 20), bold)[0]
         if fitted and height + line_height > area.height() - 4:

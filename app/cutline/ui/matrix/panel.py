@@ -107,6 +107,12 @@ class MatrixPanel(Panel):
         self._down.setText(across)
         self.model.repaint()
 
+    def _picture_title(self) -> str:
+        evaluation = self.store.evaluation
+        if evaluation is None or evaluation.threshold is None or evaluation.is_what_if:
+            return self._title.text()
+        return f"{formats.shortened(evaluation.name, 24)}, at a cut-off of {formats.exact(evaluation.threshold)}"
+
     def _current_classes(self) -> tuple[str, ...]:
         """The actual and predicted class of the cursor's cell; nothing on a total."""
         current = self.view.currentIndex()
@@ -136,7 +142,7 @@ class MatrixPanel(Panel):
             menu.addSeparator()
         menu.addAction("Copy the whole matrix", lambda: copy_cells(self.view, whole=True))
         share_of = "actual" if model.shown_as == "counts" else model.shown_as
-        figure = MatrixFigure(model.matrix, model.positive, self._title.text(), model.transposed, share_of)
+        figure = MatrixFigure(model.matrix, model.positive, self._picture_title(), model.transposed, share_of)
         add_picture_actions(menu, self, figure)
         menu.addAction("Paste", self.paste)
         menu.addSeparator()

@@ -6,6 +6,7 @@ from cutline import formats
 from cutline.charts.distribution import OUTCOME_NAMES
 from cutline.stats.matrix import Outcomes
 from cutline.study.matrix_edits import fill_from_rates, outcomes_from_rates
+from cutline.ui.faults import guarded
 from cutline.ui.store import Store
 from cutline.ui.widgets.basics import column, label, named
 
@@ -16,6 +17,13 @@ _RATES = {
 }
 
 
+@guarded
+class _Percent(QDoubleSpinBox):
+    def textFromValue(self, value: float) -> str:
+        """Without trailing zeros, which would leave no room to type a decimal."""
+        return self.locale().toString(value, "g", 6)
+
+
 class RatesDialog(QDialog):
     def __init__(self, store: Store, parent: QWidget) -> None:
         super().__init__(parent)
@@ -23,7 +31,7 @@ class RatesDialog(QDialog):
         form = QFormLayout()
         self._rates = []
         for key, (text, start) in _RATES.items():
-            box = named(QDoubleSpinBox(decimals=3, maximum=100.0, suffix="%"), key, text)
+            box = named(_Percent(decimals=3, maximum=100.0, suffix="%"), key, text)
             known = store.evaluation.estimate(key, store.evaluation.positive).value if store.evaluation else None
             box.setValue(start if known is None else 100 * known)
             form.addRow(text, box)
@@ -46,6 +54,8 @@ class RatesDialog(QDialog):
         for field in (*self._rates, self._population):
             field.valueChanged.connect(self._preview)  # type: ignore[attr-defined]
         self._preview()
+        self._rates[0].setFocus()
+        self._rates[0].selectAll()
 
     def _outcomes(self) -> Outcomes:
         sensitivity, specificity, prevalence = (box.value() / 100 for box in self._rates)

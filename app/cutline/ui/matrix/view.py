@@ -46,7 +46,6 @@ class MatrixView(QTableView):
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setShowGrid(False)
         self.setSelectionMode(QTableView.SelectionMode.ContiguousSelection)
-        self.setEditTriggers(self.editTriggers() | QTableView.EditTrigger.SelectedClicked)
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.setVerticalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.verticalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
@@ -62,6 +61,7 @@ class MatrixView(QTableView):
             header.customContextMenuRequested.connect(
                 lambda at, h=header: self.class_menu_wanted.emit(h.logicalIndexAt(at))
             )
+        self.delegate.paste_wanted.connect(self.paste_wanted)
         model.refused.connect(self._refused)
 
     def fit(self) -> None:
@@ -73,7 +73,9 @@ class MatrixView(QTableView):
             max(metrics.horizontalAdvance(text) for text in (formats.count(self.counts.matrix.total), "100.0%")) + 12
         )
         room = self.width() - total
-        if self._height_for(size) > self.height():
+        share = (self.height() - self._height_for(0, 0)) // max(size, 1)
+        row_height = min(self._row_height(), max(share, self._row_height(tight=True)))
+        if row_height > share:
             room -= self.verticalScrollBar().sizeHint().width()
         digits = metrics.horizontalAdvance(formats.count(self.counts.matrix.actual_totals.max())) + 16
         tight = max(digits, 2 * line + 8)
@@ -83,17 +85,17 @@ class MatrixView(QTableView):
         least = tight if size * tight <= room or size <= 4 else max(tight, min(names + 16, 4 * line))
         for header, each, last in (
             (self.horizontalHeader(), max(least, room // max(size, 1)), total),
-            (self.verticalHeader(), self._row_height(), line + 6),
+            (self.verticalHeader(), row_height, line + 6),
         ):
             for section in range(size + 1):
                 header.resizeSection(section, each if section < size else last)
 
     def sizeHint(self) -> QSize:
-        scroll_bar = self.horizontalScrollBar().sizeHint().height() if self.counts.size > 4 else 0
-        return QSize(300, self._height_for(min(self.counts.size, 8)) + scroll_bar)
+        scroll_bar = self.horizontalScrollBar().sizeHint().height() if self.counts.size > 6 else 0
+        return QSize(300, self._height_for(min(self.counts.size, 8), self._row_height()) + scroll_bar)
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(200, self._height_for(min(self.counts.size, 3)))
+        return QSize(200, self._height_for(min(self.counts.size, 6), self._row_height(tight=True)))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -190,13 +192,15 @@ class MatrixView(QTableView):
         self._was_refused = True
         refuse(self.viewport(), problem, self.visualRect(index))
 
-    def _row_height(self) -> int:
+    def _row_height(self, tight: bool = False) -> int:
         unit = theme().font().pointSizeF() * self.logicalDpiY() / 72
+        if tight:
+            return round(unit * (3.7 if self.counts.size == 2 else 1.8))
         return round(unit * (5.4 if self.counts.size == 2 else 3 if self.counts.size <= 4 else 2.1))
 
-    def _height_for(self, classes: int) -> int:
+    def _height_for(self, classes: int, row_height: int) -> int:
         header = self.horizontalHeader().sizeHint().height()
-        return header + classes * self._row_height() + self.fontMetrics().height() + 7
+        return header + classes * row_height + self.fontMetrics().height() + 7
 
 
 @guarded

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 from PySide6.QtCore import QEvent, QModelIndex, QObject, QSize, Qt
-from PySide6.QtGui import QKeySequence
+from PySide6.QtGui import QHelpEvent, QKeySequence
 from PySide6.QtWidgets import QFrame, QHeaderView, QLabel, QTableView, QToolTip
 
 from cutline import formats
@@ -79,6 +79,9 @@ class MetricsPanel(Panel):
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() in (QEvent.Type.Leave, QEvent.Type.FocusOut):
             self._point_at(QModelIndex())
+        elif isinstance(event, QHelpEvent) and watched is self.view.viewport():
+            self._show_tip(self.view.indexAt(event.pos()))
+            return True
         return False
 
     def _table(self) -> QTableView:
@@ -105,6 +108,7 @@ class MetricsPanel(Panel):
         view.clicked.connect(self._explain)
         view.selectionModel().currentRowChanged.connect(self._explain)
         view.installEventFilter(self)
+        view.viewport().installEventFilter(self)
         copy = action(view, "Copy table", self._copy, QKeySequence.StandardKey.Copy)
         copy.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
         view.addAction(copy)
@@ -147,8 +151,14 @@ class MetricsPanel(Panel):
         """What pointing gives a mouse, for the keyboard and for a click."""
         if index.isValid() and self.view.hasFocus():
             self._point_at(index)
-            corner = self.view.viewport().mapToGlobal(self.view.visualRect(index.siblingAtColumn(2)).topRight())
-            QToolTip.showText(corner, index.data(Qt.ItemDataRole.ToolTipRole) or "", self.view)
+            self._show_tip(index)
+
+    def _show_tip(self, index: QModelIndex) -> None:
+        """Beside the list, so that it hides none of the figures."""
+        area, line = self.view.viewport(), self.view.visualRect(index)
+        line.setLeft(0)
+        line.setRight(area.width())
+        QToolTip.showText(area.mapToGlobal(line.topRight()), index.data(Qt.ItemDataRole.ToolTipRole) or "", area, line)
 
     def _copy(self) -> None:
         columns = range(len(HEADINGS))

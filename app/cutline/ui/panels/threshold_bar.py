@@ -16,6 +16,10 @@ from cutline.ui.widgets.basics import Choice, ElidedLabel, column, divider, labe
 from cutline.ui.widgets.refusal import Field
 
 _START, _BY_HAND = "start", "hand"
+_STANDINGS = {
+    "locked": "It was settled on the validation cases. Unlock it under Cut-off, Check.",
+    "untested": "If you chose it by looking at these cases, the figures flatter it. Test it under Cut-off, Check.",
+}
 
 
 @guarded
@@ -25,14 +29,14 @@ class ThresholdBar(Panel):
         self._sentence = ElidedLabel(kind="heading")
         self.field = named(Field("", self._set_threshold), "threshold", "Cut-off (threshold)")
         self.field.setToolTip(tip("Type a number, use the arrow keys, or drag in any plot."))
+        self.field.setPlaceholderText(formats.DASH)
         self.field.installEventFilter(self)
-        self.rule = named(Choice("", self._set_rule, letters=14, most_letters=26), "rule", "How the cut-off is chosen")
+        self.rule = named(Choice("", self._set_rule, letters=10, most_letters=24), "rule", "How the cut-off is chosen")
         self.value = named(Field("", self._set_value, letters=6), "ruleValue", "The rule’s value")
         self._direction_name = ElidedLabel("Higher values mean", "muted")
         self.direction = named(Choice("", self._turn, letters=6, most_letters=14), "higherMeans", "Higher values mean")
-        self._lock = label("locked", "caution")
-        self._lock.setToolTip(tip("It was settled on the validation cases. Unlock it under Cut-off, Check."))
-        parts = (self._sentence, self.field, self._lock, 8, label("Rule", "muted"), self.rule, self.value, None)
+        self._standing = label(kind="caution")
+        parts = (self._sentence, self.field, 8, label("Rule", "muted"), self.rule, self.value, self._standing, None)
         line = row(*parts, self._direction_name, self.direction, margin=(4, 0, 4, 0))
         self.setLayout(column(divider(), line, margin=(0, 2, 0, 0), spacing=5))
 
@@ -45,8 +49,9 @@ class ThresholdBar(Panel):
         self.field.show_value("" if line is None else formats.exact(line))
         is_locked = evaluation.study.holdout is not None
         self.field.setReadOnly(is_locked)
-        self._lock.setVisible(is_locked)
-        self.field.setPlaceholderText(formats.DASH)
+        standing = "locked" if is_locked else "" if cutoff.threshold is None else "untested"
+        self._standing.setText(standing)
+        self._standing.setToolTip(tip(_STANDINGS.get(standing, "")))
         # With several classes a cut-off stays with the class that it was set for.
         other = (
             "" if evaluation.cut_class == evaluation.positive else f", for {formats.quoted(evaluation.cut_class, 12)}"

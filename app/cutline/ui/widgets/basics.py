@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QAction, QKeySequence, QPainter, QPaintEvent
+from PySide6.QtGui import QAction, QKeyEvent, QKeySequence, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
@@ -70,18 +70,36 @@ def label(text: str = "", kind: str = "", wrap: bool = False) -> QLabel:
 
 def button(text: str, on_click: Callable[[], Any], kind: str = "secondary") -> QPushButton:
     widget = of_kind(QPushButton(literal(text)), kind)
+    widget.setAutoDefault(True)  # so that Enter presses it while it has the focus
     widget.clicked.connect(lambda: on_click())
     return widget
 
 
+@guarded
+class _Link(QToolButton):
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            super().keyPressEvent(event)
+        elif self.menu():
+            self.showMenu()
+        else:
+            self.click()
+
+    def stop_hovering(self) -> None:
+        """The pointer left while its menu had the mouse, which Qt does not tell the button."""
+        self.setAttribute(Qt.WidgetAttribute.WA_UnderMouse, False)
+        self.update()
+
+
 def link(text: str, on_click: Callable[[], Any] | QMenu) -> QToolButton:
     """A flat button that acts, or opens a menu."""
-    widget = of_kind(QToolButton(), "flat")
+    widget = of_kind(_Link(), "flat")
     widget.setAccessibleName(text)
     widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     if isinstance(on_click, QMenu):
         widget.setText(f"{literal(text)} ▾")
         widget.setMenu(on_click)
+        on_click.aboutToHide.connect(widget.stop_hovering)
         widget.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
     else:
         widget.setText(literal(text))

@@ -15,7 +15,7 @@ from PySide6.QtGui import (
     QResizeEvent,
     QWheelEvent,
 )
-from PySide6.QtWidgets import QMenu, QToolButton, QWidget
+from PySide6.QtWidgets import QMenu, QScrollArea, QToolButton, QWidget
 
 from cutline.charts.chart import Chart, Line
 from cutline.drawing.scene import ChartScene, new_plot
@@ -141,7 +141,9 @@ class ChartView(pg.PlotWidget):
             self.dropped.emit(*self._point(event.position()))
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        if self.draggable or event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+        if (
+            self.draggable and not self._is_on_scrolling_page()
+        ) or event.modifiers() & Qt.KeyboardModifier.ControlModifier:
             self._zoom(0.8 ** (event.angleDelta().y() / 120), QPointF(*self._point(event.position())))
         else:
             event.ignore()
@@ -188,8 +190,7 @@ class ChartView(pg.PlotWidget):
             self._export.setFocusPolicy(Qt.FocusPolicy.NoFocus)
             self._export.setParent(self)
         if offered and self._export is not None:
-            is_roomy = self.width() > 60 * self.fontMetrics().averageCharWidth()  # else it would hide the title
-            self._export.setText("Copy or save ▾" if is_roomy else "Copy ▾")
+            self._export.setText("Copy ▾")
             self._export.setStyleSheet(f"QToolButton:!hover {{ background: {theme().look.colour('paper').name()} }}")
         if self._export is not None:
             self._export.setVisible(offered and self.drawn.chart is not None and not self.drawn.chart.empty)
@@ -198,6 +199,12 @@ class ChartView(pg.PlotWidget):
     def _open_from_button(self) -> None:
         assert self._export is not None
         self.picture_menu().popup(self._export.mapToGlobal(self._export.rect().bottomLeft()))
+
+    def _is_on_scrolling_page(self) -> bool:
+        page = self.parentWidget()
+        while page is not None and not isinstance(page, QScrollArea):
+            page = page.parentWidget()
+        return page is not None and page.verticalScrollBar().maximum() > 0
 
     def _point(self, position: QPointF) -> tuple[float, float]:
         area, (x, y) = self.drawn.view.sceneBoundingRect(), self.drawn.view.viewRange()
@@ -232,7 +239,9 @@ class ChartView(pg.PlotWidget):
     def _place_buttons(self) -> None:
         if self._export is not None:
             self._export.adjustSize()
-            self._export.move(self.width() - self._export.width(), 0)
+            chart, free = self.drawn.chart, self.width() - self._export.width()
+            hides_title = chart and self.fontMetrics().horizontalAdvance(f"{chart.title}    {chart.subtitle}") > free
+            self._export.move(*((0, self.height() - self._export.height()) if hides_title else (free, 0)))
         self._reset.adjustSize()
         self._reset.move(self.width() - self._reset.width(), self.height() - self._reset.height())
 
