@@ -76,7 +76,7 @@ def test_dates_with_gaps_or_few_values_still_order_the_rows():
 
 def test_a_date_that_only_one_class_lacks_orders_nothing():
     found = advice(discharged=np.where(SICK & (ROWS % 2 == 0), None, DAYS))
-    assert found.time is None and "where it is empty" in found.reasons["discharged"]
+    assert found.time is None and "gaps give" in found.reasons["discharged"]
 
 
 @pytest.mark.parametrize(("customer", "scheme"), [(ROWS // 3, "forward"), (ROWS % 100, "group")])
@@ -118,10 +118,11 @@ SICK = plain()["sick"] == "yes"
         ("treated", np.where(SICK, "drug", "rest"), "gives the target away"),
         ("nearly", SICK ^ (ROWS == 7), "gives the target away"),
         ("bill", (RANDOM.random(300) + 2 * SICK).round(3), "gives the target away"),
-        ("days_in_bed", np.where(SICK, RANDOM.random(300).round(3), np.nan), "gives the target away"),
-        ("second_opinion", np.where(SICK ^ (ROWS % 20 == 0), "ill", "well"), "in nearly every row"),
-        ("dose", np.where(SICK & (ROWS % 2 == 0), ROWS % 7, np.nan), "by where it is empty"),
-        ("follow_up", np.where(SICK & (ROWS % 2 == 0), np.nan, RANDOM.random(300).round(3)), "by where it is empty"),
+        ("days_in_bed", np.where(SICK, RANDOM.random(300).round(3), np.nan), "gaps give"),
+        ("refund", np.where(SICK ^ (ROWS % 20 == 0), ROWS + 1, 0), "nearly a copy"),
+        ("second_opinion", np.where(SICK ^ (ROWS % 20 == 0), "ill", "well"), "nearly a copy"),
+        ("dose", np.where(SICK & (ROWS % 2 == 0), ROWS % 7, np.nan), "gaps give"),
+        ("follow_up", np.where(SICK & (ROWS % 2 == 0), np.nan, RANDOM.random(300).round(3)), "gaps give"),
         ("flag", np.where(SICK, "x", None), "gives the target away"),
     ],
 )
@@ -209,6 +210,14 @@ def test_a_class_with_fewer_cases_than_folds_is_pooled():
     found = validated({**plain(), "sick": ROWS < 4}, grid("logistic", penalty=1), folds=10)
     assert found.outcome.pooled and found.winner.estimates[0].value is not None
     assert "only 4 cases, fewer than the 10 folds" in " ".join(sections(found)[-1].sentences)
+
+
+def test_a_class_with_a_single_case_is_left_out():
+    sick, model = plain()["sick"], grid("logistic", penalty=1)
+    stray = validated({**plain(), "sick": [*sick[:-1], "maybe"]}, model, folds=3)
+    clean = validated({name: values[:-1] for name, values in plain().items()}, model, folds=3)
+    assert (stray.left_out, stray.winner.estimates) == (1, clean.winner.estimates)
+    assert "“maybe” has a single case" in stray.notes[0]
 
 
 def test_rows_without_a_class_are_counted():

@@ -27,9 +27,11 @@ def gives_away(own: Profile, codes: Codes) -> str | None:
     errors = _relative_errors(own.codes()[known].astype(np.intp) + 1, truth) if is_discrete else 1.0
     if errors <= _ERRORS or (own.kind != CATEGORY and _separates(own.feature.values[known], truth)):
         return "it gives the target away"
-    if errors <= _COPY_ERRORS and own.distinct == np.count_nonzero(counts):
-        return "it gives the target away in nearly every row"
-    return "it gives the target away by where it is empty" if follows_class(own, codes) else None
+    if own.distinct != np.count_nonzero(counts):  # no recoding, though an amount can be 0 for just one class
+        errors = 1.0 if own.kind == CATEGORY else _relative_errors((own.feature.values[known] == 0) * 1, truth)
+    if errors <= _COPY_ERRORS:
+        return "it is nearly a copy of the target"
+    return "its gaps give the target away" if follows_class(own, codes) else None
 
 
 def follows_class(own: Profile, codes: Codes) -> bool:

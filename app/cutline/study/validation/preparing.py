@@ -173,6 +173,11 @@ def _layout(survey: Survey, target: Target, split: Splitting, notes: list[str]) 
         if name is not None and values is not None:
             missing = np.isnan(values) if values.dtype.kind == "f" else values < 0
             leave_out(usable, missing, f"{formats.quoted(name)} is empty or unreadable", notes)
+    counts = np.bincount(target.codes[usable], minlength=len(target.classes))
+    check_classes(target, counts)
+    for lone in np.flatnonzero(counts == 1):  # whenever it was tested, no model would have seen its class
+        reason = f"{formats.quoted(target.classes[lone])} has a single case, which cannot be both learnt and tested"
+        leave_out(usable, target.codes == lone, reason, notes)
     if split.fold is not None and fold is not None:
         marks = [level.casefold()[:5] for level in survey.profile(split.fold).feature.levels or ()]
         if "train" in marks:
@@ -210,7 +215,6 @@ def check_classes(target: Target, counts: NDArray[np.intp]) -> None:
 
 def _classes_in_use(target: Target, layout: Layout) -> tuple[tuple[str, ...], Layout]:
     counts = np.bincount(layout.truth, minlength=len(target.classes))
-    check_classes(target, counts)
     classes = tuple(name for name, count in zip(target.classes, counts, strict=True) if count)
     return classes, replace(layout, truth=(np.cumsum(counts > 0) - 1).astype(np.int8)[layout.truth])
 

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from cutline.intake.table import Table
 from cutline.resampling.outcome import ModelOutcome, Outcome, Plan
 from cutline.resampling.schemes import Design
+from cutline.stats.estimate import Estimate
 
 
 @dataclass(frozen=True)
@@ -52,6 +53,12 @@ class Validation:
     @property
     def winner(self) -> ModelOutcome:
         return self.outcome.models[self.outcome.winner]
+
+    @property
+    def estimates(self) -> tuple[Estimate, ...]:
+        """The winner's, to quote. Where it can, the first allows for the winner having been picked by it."""
+        first, *others = self.winner.estimates
+        return self.outcome.whole_search or first, *others
 
 
 def paths_of(*tables: Table | None) -> tuple[Path, ...]:

@@ -64,7 +64,7 @@ def truth_in(other: Table, name: str, classes: tuple[str, ...], notes: list[str]
     place = {class_key(each): index for index, each in enumerate(classes)}
     if unknown := [each for each in theirs if class_key(each) not in place]:
         raise Problem(
-            f"{file} has classes that the table lacks: {formats.listed(unknown)}.",
+            f"{file} has classes that cannot be learnt from the table: {formats.listed(unknown)}.",
             f"The table’s classes are {formats.listed(classes)}.",
         )
     usable = usable_rows(other, notes)

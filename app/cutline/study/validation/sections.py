@@ -50,7 +50,7 @@ def summary(validation: Validation) -> Section:
             f"{heading}, from the {outcome.source}",
             headers[:3],
             [row[:3] for row in rows],
-            "95% intervals are in brackets.",
+            "With 95% intervals.",
         ),
         Grid("Other figures", (headers[0], *headers[3:]), [[row[0], *row[3:]] for row in rows], note),
     )

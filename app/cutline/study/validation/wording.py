@@ -71,7 +71,7 @@ def named(model: ModelOutcome) -> str:
 def findings(validation: Validation) -> Iterator[str]:
     outcome, winner = validation.outcome, validation.winner
     metric, baseline = METRICS[outcome.metrics[0]], outcome.baseline.estimates[0].value
-    estimate = outcome.whole_search or winner.estimates[0]
+    estimate = validation.estimates[0]
     lead = f"{named(winner)} did best in cross-validation. Its" if len(outcome.models) > 1 else f"{named(winner)}: its"
     where = "on the splits that tuned it" if is_optimistic(validation.setup, outcome.source) else "on new cases"
     yield (
