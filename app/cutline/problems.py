@@ -1,5 +1,7 @@
 """The one exception for anything that a user can put right."""
 
+import re
+
 
 class Problem(Exception):
     """What happened and what to do next, both as whole sentences in the user's words."""
@@ -11,6 +13,11 @@ class Problem(Exception):
 
     def __str__(self) -> str:
         return f"{self.what} {self.advice}".strip()
+
+
+def for_the_window(message: str) -> str:
+    """Without the brackets that tell a script's author which option to use."""
+    return re.sub(r" \((?:on the command line|--)[^)]*\)", "", message)
 
 
 def as_problem(error: Exception) -> Problem | None:

@@ -36,7 +36,7 @@ def warnings(evaluation: Evaluation) -> tuple[str, ...]:
 def key_estimates(evaluation: Evaluation) -> list[tuple[str, Estimate]]:
     """The four figures to quote, by metric key."""
     if validation := evaluation.study.validation:
-        return list(zip(validation.outcome.metrics, validation.winner.estimates, strict=True))[:4]
+        return list(zip(validation.outcome.metrics, validation.estimates, strict=True))[:4]
     keys = _possible(evaluation, _KEY_FOR_TWO if evaluation.is_binary else _KEY_FOR_SEVERAL)
     return [(key, estimate) for key in keys if (estimate := evaluation.quotable(key)).value is not None][:4]
 

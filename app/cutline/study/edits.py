@@ -118,11 +118,14 @@ def _with_same_classes(study: Study, dataset: Dataset) -> Study:
         return replace(fresh, notes=study.notes, beta=study.beta, validation=study.validation)
     models, cutoffs, shown = list(dataset.predictions.models), list(fresh.cutoffs), 0
     for index, roles in enumerate(dataset.roles.models):
-        before = old.roles.models.index(roles) if roles in old.roles.models else None
+        alike = (at for at, was in enumerate(old.roles.models) if roles.scores and was.scores == roles.scores)
+        before = old.roles.models.index(roles) if roles in old.roles.models else next(alike, None)
         if before is not None and dataset.choices.higher_means == old.choices.higher_means:
             high = old.predictions.classes[old.predictions.models[before].points_to]
             models[index] = replace(models[index], points_to=dataset.predictions.classes.index(high))
-            cutoffs[index] = study.cutoffs[before]
+            # Labels that were just chosen are meant to be seen, so they take the place of a cut-off.
+            has_new_labels = roles.predicted not in (None, old.roles.models[before].predicted)
+            cutoffs[index] = Cutoff() if has_new_labels else study.cutoffs[before]
             shown = index if before == study.model else shown
     kept = replace(back_to_file(study), data=_with_models(dataset, models), cutoffs=tuple(cutoffs), model=shown)
     named = dataset.choices.positive != old.choices.positive and fresh.positive

@@ -29,10 +29,11 @@ def curve_chart(evaluation: Evaluation, kind: Kind) -> Chart:
     shown = evaluation.evidence.against_rest(positive)
     own = evaluation.file_evidence.against_rest(positive) if evaluation.file_evidence else shown
     share = own.prevalence or (own.outcomes.positives / own.outcomes.total if own.outcomes.total else 0.5)
-    marks = list(point_marks(kind, own, intervals=curve is None, label=_marker_name(evaluation)))
+    marks: list[Layer] = list(point_marks(kind, own, intervals=curve is None, label=_marker_name(evaluation)))
     if evaluation.is_what_if:
         marks += point_marks(kind, shown, "warning", "diamond", label="What-if")
-    subtitle, layers = "", _baseline(kind, share)
+    subtitle = ""
+    layers: tuple[Layer, ...] = _baseline(kind, share)
     if curve is not None and evaluation.scores is not None:
         label, key = _AREAS[kind]
         subtitle = f"{label} {Figure(evaluation.curve_estimate(key), METRICS[key].style)}"
@@ -42,15 +43,8 @@ def curve_chart(evaluation: Evaluation, kind: Kind) -> Chart:
     title = TITLES[kind] if evaluation.is_binary else f"{TITLES[kind]}, {formats.quoted(positive, 16)}"
     auc = evaluation.curve_estimate("roc_auc").value if curve is not None else None
     empty = NEEDS_BOTH if evaluation.sweep is not None and curve is None else ""
-    return Chart(
-        title,
-        *AXES[kind],
-        layers,
-        tuple(marks),
-        subtitle,
-        _legend_corner(kind, share, auc is None or auc >= 0.5),
-        empty=empty,
-    )
+    (x, y), legend = AXES[kind], _legend_corner(kind, share, auc is None or auc >= 0.5)
+    return Chart(title, x, y, layers, tuple(marks), subtitle, legend, empty=empty)
 
 
 def score_chart(evaluation: Evaluation, in_view: Range | None = None) -> Chart:

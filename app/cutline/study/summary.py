@@ -47,7 +47,7 @@ def notices(evaluation: Evaluation) -> Iterator[Notice]:
     if study.rows_assumed:
         yield Notice("rows_assumed", "Nothing said which way round the matrix is, so its rows were taken as actual.")
     sweep = evaluation.sweep
-    if sweep is not None and sweep.has_both_classes and len(evaluation.data_classes) == 2:
+    if sweep is not None and sweep.has_both_classes and len(evaluation.data_classes) == 2 and study.validation is None:
         auc = evaluation.curve_estimate("roc_auc").value
         if auc is not None and auc < 0.5:
             high = quoted(evaluation.high_class)
@@ -58,6 +58,10 @@ def notices(evaluation: Evaluation) -> Iterator[Notice]:
         yield Notice("one_class", f"Every case is actually {only}. Curves and most metrics need two classes.")
     if study.positive_is_guess and evaluation.is_binary:
         yield Notice("positive_guess", f"Cutline guessed that {positive} is the class you are looking for.")
+    if study.holdout and study.holdout.whole and evaluation.predictions is not None:
+        used = len(study.holdout.validation.predictions) + len(evaluation.predictions)
+        if unused := len(study.holdout.whole.predictions) - used:
+            yield Notice("unused", f"{formats.counted(unused, 'case is', 'cases are')} in neither part, and not used.")
     if evaluation.predictions is not None and (left_out := evaluation.predictions.left_out_count):
         groups = evaluation.predictions.left_out
         each = ", ".join(f"{formats.count(len(group.rows))} because {group.reason}" for group in groups)
@@ -94,6 +98,13 @@ def cutoff_sentence(evaluation: Evaluation) -> str:
     return f"{quoted(high)} is predicted when the score is at least {formats.exact(evaluation.threshold)}{how}{below}."
 
 
+def is_hand_set_on_test(evaluation: Evaluation) -> bool:
+    """Before one file is split, its test cases are on screen with the rest."""
+    holdout = evaluation.study.holdout
+    is_split = holdout is not None and holdout.whole is not None
+    return is_split and evaluation.cutoff.threshold is not None and not evaluation.is_what_if
+
+
 def _other_aim(evaluation: Evaluation) -> Iterator[str]:
     """Accuracy counts every error the same, so alone it would condemn a cut-off that was set to do something else."""
     if evaluation.study.costs or (evaluation.rule is not None and evaluation.rule.key == "cost"):
@@ -105,7 +116,9 @@ def _other_aim(evaluation: Evaluation) -> Iterator[str]:
 
 
 def _honesty(evaluation: Evaluation) -> Iterator[str]:
-    if evaluation.study.holdout is not None and not evaluation.is_what_if:
+    if is_hand_set_on_test(evaluation):
+        yield "These are test cases, but the cut-off was set by hand: the test is fair only if they were not in view."
+    elif evaluation.study.holdout is not None and not evaluation.is_what_if:
         yield "These are test cases, which had no say in the cut-off."
     elif (
         evaluation.is_flattered

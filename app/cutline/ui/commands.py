@@ -51,7 +51,7 @@ class Commands(QObject):
         self.learn = make("&Learn", self._later("lessons.page", "show_lessons"), "Ctrl+L", name="learn")
         self.help = make("&Help", self._later("help.window", "show_help"), "F1", name="help")
         self.glossary = make("&Glossary", self._later("help.window", "show_glossary"), "Ctrl+G", name="glossary")
-        self.present = make(
+        self.present: QAction = make(
             "&Presentation mode", lambda: theme().set_presenting(self.present.isChecked()), "F9", name="presentation"
         )
         self.present.setCheckable(True)

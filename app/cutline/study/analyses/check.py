@@ -16,7 +16,7 @@ from cutline.study.analyses.common import Rows, at_prevalence, figure, on_file, 
 from cutline.study.analyses.thresholds import threshold_axis
 from cutline.study.evaluation import Evaluation
 from cutline.study.overview import matrix_grid, metric_name
-from cutline.study.summary import cutoff_sentence
+from cutline.study.summary import cutoff_sentence, is_hand_set_on_test
 
 CORRECTED = ("sensitivity", "specificity", "ppv", "npv", "accuracy", "f1", "youden_j")
 
@@ -56,13 +56,17 @@ def _held_out(evaluation: Evaluation) -> Section:
     )
     sizes = [formats.count(side.matrix.total) for side in sides]
     story = f"The cut-off was settled on {sizes[0]} validation cases, then locked and applied to {sizes[1]} test cases."
+    method = f"The cut-off was fixed on {quoted(first)}, and performance is reported on {quoted(second)}."
+    if is_hand_set_on_test(evaluation):
+        story = f"The cut-off was set by hand, then applied to {sizes[1]} test cases. For a fair test, pick a rule."
+        method = f"The cut-off was set by hand, and performance is reported on {quoted(second)}."
     return Section(
         "check",
         "Validation and test",
         (cutoff_sentence(evaluation), story),
         grids,
         cautions=at_prevalence(evaluation),
-        methods=(f"The cut-off was fixed on {quoted(first)}, and performance is reported on {quoted(second)}.",),
+        methods=(method,),
     )
 
 
@@ -94,7 +98,7 @@ def _resampled(evaluation: Evaluation) -> Section:
             metric = METRICS[key]
             rows.append((metric.name, figure(evaluation, key, for_class), Figure(corrected, metric.style)))
     if not rows:
-        sentences.append("This rule does not look at the outcomes, so the figures need no correction.")
+        sentences.append("The outcomes cannot have flattered this choice, so the figures need no correction.")
     title = "Corrected for optimism" + ("" if for_class is None else f": {quoted(name)} against the rest")
     grids = (Grid(title, ("Metric", "On these cases", "Expected on new cases"), rows),) if rows else ()
     method = (

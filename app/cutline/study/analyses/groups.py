@@ -252,6 +252,7 @@ def _alone(evaluation: Evaluation) -> Study:
 def _grouped(dataset: Dataset, column: Column) -> tuple[list[str], Codes]:
     """Measurements fall into quarters."""
     values = of_cases(dataset, column.values)
+    codes: Codes
     if column.levels is None and len(encode_numbers(values[:100_000])[0]) > MOST_DRAWN:
         known = values[~np.isnan(values)]
         edges = np.unique(np.quantile(known, [0.25, 0.5, 0.75], method="higher"))

@@ -63,8 +63,6 @@ def split(whole: Dataset, column: str, values: tuple[str, str]) -> tuple[Holdout
     # What was said of the column, such as a warning that it mixes training and test rows, no longer holds.
     notes = [note for note in whole.predictions.notes if quoted(source.name) not in note]
     notes += [f"These are the test cases, where {quoted(source.name)} is {quoted(test)}."]
-    if unused := len(codes) - sum(map(len, parts)):
-        notes.append(f"{formats.counted(unused, 'case is', 'cases are')} in neither part, and not used.")
     holdout = Holdout(dataset_part(whole, parts[0]), whole, source.name, (validation, test))
     return holdout, dataset_part(whole, parts[1], tuple(notes))
 

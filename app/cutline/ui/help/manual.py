@@ -7,7 +7,17 @@ from cutline.assets import manual
 from cutline.study.lessons.glossary import Term, mentions, plain
 
 GLOSSARY = "glossary"
-_FIRST = ("guide", "files", "cut-offs", "comparing", "cross-validation", "projects", "reports", "teaching")
+_FIRST = (
+    "guide",
+    "files",
+    "cut-offs",
+    "comparing",
+    "cross-validation",
+    "projects",
+    "reports",
+    "teaching",
+    "command-line",
+)
 _FOR_DEVELOPERS = ("architecture", "building", "contributing", "developing", "packaging", "releasing", "speed")
 
 

@@ -19,6 +19,7 @@ class FileStrip(Banner):
         super().__init__()
         self._reading, self._writing = Errand(self), Errand(self)
         store.opened.connect(self._reading.cancel)  # it was meant for the study that has just been closed
+        store.settled.connect(self._clear_problem)
 
     def read(self, title: str, work: Callable[[Path, Progress], Any], on_done: Callable[[Any], None]) -> None:
         if path := ask_table(self, title):
@@ -33,6 +34,10 @@ class FileStrip(Banner):
 
     def _wrote(self, path: Path, rows: int) -> None:
         self.say(f"{counted(rows, 'row was', 'rows were')} written to {quoted(path.name)}.")
+
+    def _clear_problem(self) -> None:
+        if self.property("kind") == "danger":
+            self.hide()
 
     def _failed(self, problem: Problem) -> None:
         self.say(str(problem), "danger")

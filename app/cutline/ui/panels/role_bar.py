@@ -51,7 +51,7 @@ class RoleBar(Panel):
         self._name.setText(study.name)
         self._name.setToolTip(tip(study.name))
         cases = len(evaluation.predictions) if evaluation.predictions is not None else evaluation.matrix.total
-        self._cases.setText(formats.counted(cases, "case"))
+        self._cases.setText(formats.counted(cases, "test case" if study.holdout else "case"))
         self._positive_name.setText("Positive class" if evaluation.is_binary else "Class in focus")
         self.positive.offer([(name, name) for name in evaluation.matrix.classes], evaluation.positive)
         for widget in (self._details, *self._columns):
