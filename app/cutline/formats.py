@@ -87,7 +87,9 @@ def parse_count(text: str) -> int:
 
 
 def shortened(name: str, longest: int) -> str:
-    return name if len(name) <= longest else name[: longest - 1] + "…"
+    """The middle goes: long names often differ only in how they end."""
+    tail = longest // 3
+    return name if len(name) <= longest else f"{name[: longest - tail - 1]}…{name[len(name) - tail :]}"
 
 
 def quoted(name: str, longest: int = 60) -> str:

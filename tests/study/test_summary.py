@@ -44,6 +44,19 @@ def test_every_one_of_many_groups_has_its_own_figures(path):
     assert [sum(sum(row.values()) for row in group["counts"].values()) for group in groups] == [60] * 50
 
 
+def test_least_cost_of_several_classes_counts_every_cell(tmp_path):
+    random = np.random.default_rng(1)
+    given = np.round(random.dirichlet([1] * 3, 200), 3)
+    truth = np.array([random.choice(3, p=row / row.sum()) for row in given])
+    path = write_csv(tmp_path / "three.csv", truth=truth, **{f"p_{k}": given[:, k] for k in range(3)})
+    prices = np.array([[0, 2, 30], [1, 0, 1], [1, 1, 0]])
+    options = ("--positive", 0, "--rule", "cost", "--cost", "0,1=2", "--cost", "0,2=30")
+    counts = result("evaluate", path, *options)["models"][0]["counts"]
+    others = 1 + given[:, 1:].argmax(axis=1)
+    least = min(prices[truth, np.where(given[:, 0] >= level, 0, others)].sum() for level in (*given[:, 0], 2))
+    assert sum(prices[int(a), int(p)] * n for a, row in counts.items() for p, n in row.items()) == least
+
+
 def test_dropping_the_labels_keeps_the_rule_on_the_same_score(path):
     study = edits.set_rule(Study.of(open_files([path])), Rule("f1"), "1")
     assert Evaluation(roles.set_predicted(study, "")).rule == Rule("f1")

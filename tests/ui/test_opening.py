@@ -45,7 +45,7 @@ def test_each_role_can_be_changed(window, path):
     assert shown_counts(window) == [[1, 0], [0, 3]]
 
 
-@pytest.mark.parametrize("content", [b"", b"\x89PNG\r\n\x1a\n" + bytes(200), None])
+@pytest.mark.parametrize("content", [b"", b"\x89PNG\r\n\x1a\n" + bytes(200), b"actual,score\nok,0.2\nok,0.7\n", None])
 def test_a_bad_file_leaves_what_was_open(window, path, tmp_path, content):
     open_file(window, path)
     if content is not None:

@@ -38,3 +38,11 @@ class Rivals:
         )
         counts[:, self.chosen] = self.fallback.sum(axis=1) - counts.sum(axis=1)
         return counts
+
+    def cheapest(self, prices: Floats, options: Ints) -> int:
+        """The place, among these ascending numbers of cases called, of the first with the least total cost."""
+        cells, ranks = np.divmod(self.keys, len(self.keys))
+        extra = np.empty(len(self.keys))
+        extra[ranks] = (prices[:, [self.chosen]] - prices).ravel()[cells]
+        totals = np.append(0, np.cumsum(extra[::-1]))[options]
+        return int(np.argmax(totals <= totals.min() + 1e-9 * np.abs(prices).max()))  # rounding must not break a tie

@@ -1,7 +1,5 @@
 """What the model's calls cost, and what giving everyone the same call would."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from cutline.formats import brief, quoted
@@ -14,25 +12,19 @@ from cutline.study.evaluation import Evaluation
 _MOST_BASELINES = 5
 
 
-def prices(evaluation: Evaluation, classes: Sequence[str] | None = None) -> Floats:
-    """What each cell of the matrix costs. An error costs 1 unless the user said otherwise."""
-    place = {name: index for index, name in enumerate(classes or evaluation.matrix.classes)}
-    table = 1 - np.eye(len(place))
-    for actual, predicted, cost in evaluation.study.costs:
-        if actual in place and predicted in place:
-            table[place[actual], place[predicted]] = cost
-    return table
-
-
 def expected_cost(evaluation: Evaluation) -> Estimate:
     spend(evaluation.matrix.counts.size)
-    return cost_stats.expected_cost(evaluation.matrix.counts, prices(evaluation), _shares(evaluation))
+    return cost_stats.expected_cost(
+        evaluation.matrix.counts, evaluation.prices(evaluation.matrix.classes), _shares(evaluation)
+    )
 
 
 def baselines(evaluation: Evaluation) -> list[tuple[str, float]]:
     """The cost a case of giving everyone one class: of several classes, the few that are cheapest."""
     matrix = evaluation.matrix
-    always = cost_stats.cost_of_always(matrix.counts, prices(evaluation), _shares(evaluation)).tolist()
+    always = cost_stats.cost_of_always(
+        matrix.counts, evaluation.prices(evaluation.matrix.classes), _shares(evaluation)
+    ).tolist()
     if evaluation.is_binary:
         positive = matrix.classes.index(evaluation.positive)
         return [("Flag everyone", always[positive]), ("Flag no one", always[1 - positive])]

@@ -1,10 +1,12 @@
 """Everything that follows from a study, for one of its models. Screen, JSON and reports all read this."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from weakref import WeakKeyDictionary
 
+import numpy as np
+
 from cutline.intake.dataset import Model, Predictions
-from cutline.problems import Problem
 from cutline.stats import optimism, rules
 from cutline.stats.estimate import Estimate
 from cutline.stats.evidence import Evidence
@@ -13,7 +15,7 @@ from cutline.stats.memo import Memo, once
 from cutline.stats.metrics import METRICS
 from cutline.stats.rivals import Rivals
 from cutline.stats.scores import Scores
-from cutline.stats.sweep import Sweep
+from cutline.stats.sweep import Floats, Sweep
 from cutline.study.study import Cutoff, Study
 
 _memos: WeakKeyDictionary[Model, Memo] = WeakKeyDictionary()
@@ -118,14 +120,7 @@ class Evaluation:
     def choice(self) -> rules.Choice | None:
         if self.rule is None or self.scores is None:
             return None
-        rule, name = self.rule, self.cut_class
-        if self.chooser is not self:
-            return self.chooser.choice
-        share, costs = self.prevalence_of(name), self.costs_for(rule, name)
-        key = (self.data_classes.index(name), rule, costs, share)
-        return self.scores.memo.get(
-            "choice", key, lambda: rules.choose(self._cut_sweep, rule, costs, share), len(self.scores), keep=32
-        )
+        return self.chooser.chosen_by(self.rule, self.cut_class)
 
     @once
     def rechosen(self) -> optimism.Rechosen | None:
@@ -133,7 +128,10 @@ class Evaluation:
         if self.rule is None or self.scores is None or self.chooser is not self or self.is_what_if:
             return None
         rule, name = self.rule, self.cut_class
-        sweep, settings = self._cut_sweep, (rule, self.costs_for(rule, name), self.prevalence_of(name))
+        if self._needs_every_cell(rule):
+            return None
+        costs = self.outcome_costs(name) if rule.key == "cost" else rules.EQUAL_COSTS
+        sweep, settings = self._cut_sweep, (rule, costs, self.prevalence_of(name))
 
         def resample() -> optimism.Rechosen:
             return optimism.rechoose(sweep, rules.goal_of(sweep, *settings))
@@ -264,23 +262,34 @@ class Evaluation:
         cells = ((True, True), (True, False), (False, True), (False, False))
         return rules.OutcomeCosts(*(given.get(cell, float(cell[0] != cell[1])) for cell in cells))
 
-    def costs_for(self, rule: rules.Rule, name: str) -> rules.OutcomeCosts:
-        """What the rule needs to know of the costs. Of several classes, it cannot tell the others apart."""
-        if rule.key != "cost":
-            return rules.EQUAL_COSTS
-        if self.scores is None or not self.scores.per_class:
-            return self.outcome_costs(name)
-        given = {(actual, predicted): cost for actual, predicted, cost in self.study.costs}
-        others = [other for other in self.data_classes if other != name]
-        misses = {given.get((name, other), 1.0) for other in others}
-        alarms = {given.get((other, name), 1.0) for other in others}
-        if len(misses) > 1 or len(alarms) > 1:
-            raise Problem(
-                f"A least-cost cut-off for “{name}” needs one cost for all its misses "
-                "and one for all its false alarms.",
-                "Make them equal, or choose another rule.",
-            )
-        return rules.OutcomeCosts(given.get((name, name), 0.0), misses.pop(), alarms.pop(), 0.0)
+    def prices(self, classes: Sequence[str]) -> Floats:
+        """What each cell of a matrix of these classes costs. An error costs 1 unless the user said otherwise."""
+        place = {name: index for index, name in enumerate(classes)}
+        table = 1 - np.eye(len(place))
+        for actual, predicted, cost in self.study.costs:
+            if actual in place and predicted in place:
+                table[place[actual], place[predicted]] = cost
+        return table
+
+    def chosen_by(self, rule: rules.Rule, name: str) -> rules.Choice:
+        """Where this rule would put the cut-off for this class, on these cases."""
+        scores, index, share = self.scores, self.data_classes.index(name), self.prevalence_of(name)
+        assert scores is not None
+
+        def choose() -> rules.Choice:
+            sweep = scores.sweep(index)
+            if not self._needs_every_cell(rule):
+                return rules.choose(sweep, rule, self.outcome_costs(name), share)
+            tp, fp = sweep.all_cuts()
+            best = self._rivals(name).cheapest(self.prices(self.data_classes), tp + fp)
+            return rules.Choice(int(tp[best]), int(fp[best]), sweep.threshold_for(tp[best], fp[best]))
+
+        key = (index, name, rule, self.study.costs if rule.key == "cost" else (), share)
+        return scores.memo.get("choice", key, choose, len(scores) // 16, keep=32)
+
+    def _needs_every_cell(self, rule: rules.Rule) -> bool:
+        """Of several classes, what a case costs when it is not flagged depends on which class it gets instead."""
+        return rule.key == "cost" and self.scores is not None and self.scores.per_class
 
     @once
     def _on_validation(self) -> "Evaluation | None":

@@ -44,7 +44,7 @@ def curve_chart(evaluation: Evaluation, kind: Kind) -> Chart:
     auc = evaluation.curve_estimate("roc_auc").value if curve is not None else None
     empty = NEEDS_BOTH if evaluation.sweep is not None and curve is None else ""
     (x, y), legend = AXES[kind], _legend_corner(kind, share, auc is None or auc >= 0.5)
-    return Chart(title, x, y, layers, tuple(marks), subtitle, legend, empty=empty)
+    return Chart(title, x, y, layers, (*marks,), subtitle, legend, empty=empty)
 
 
 def score_chart(evaluation: Evaluation, in_view: Range | None = None) -> Chart:

@@ -73,7 +73,7 @@ def notices(evaluation: Evaluation) -> Iterator[Notice]:
 def notes(evaluation: Evaluation) -> tuple[str, ...]:
     """Every notice, conversion and assumption."""
     read = evaluation.predictions if evaluation.predictions is not None else evaluation.study.opened
-    found = [notice.text for notice in notices(evaluation)]
+    found = [notice.text for notice in notices(evaluation) if notice.kind != "one_class"]  # reading has noted that
     if evaluation.is_flattered:
         found.append(
             "The cut-off was chosen on these same cases, so the counts and metrics are optimistic; "
@@ -109,9 +109,13 @@ def _other_aim(evaluation: Evaluation) -> Iterator[str]:
     """Accuracy counts every error the same, so alone it would condemn a cut-off that was set to do something else."""
     if evaluation.study.costs or (evaluation.rule is not None and evaluation.rule.key == "cost"):
         yield from cost_finding(evaluation) if len(evaluation.matrix.classes) <= _MOST_COSTED else ()
-    elif evaluation.rule is not None and evaluation.is_binary and not evaluation.is_what_if:
-        accuracy, baseline = (evaluation.quotable(key).value for key in ("accuracy", "no_information_rate"))
-        if accuracy is not None and baseline is not None and accuracy <= baseline:
+    elif evaluation.is_binary:
+        keys = ("accuracy", "no_information_rate", "prevalence", "ppv")
+        accuracy, baseline, share, right = (evaluation.quotable(key).value or 0 for key in keys)
+        if 0 < share < 0.1 and right >= 2 * share and accuracy - baseline < (1 - baseline) / 2:
+            times = formats.brief(right / share, 2)
+            yield f"For so rare a class accuracy says little: the alarms are right {times} times as often as chance."
+        elif evaluation.rule is not None and not evaluation.is_what_if and accuracy < baseline:
             yield "The rule did not aim for accuracy."
 
 

@@ -58,7 +58,14 @@ class Opener(QObject):
             study, origin = result
             if remember and len(paths) == 1:
                 remember_file(paths[0])
-            self._window.open_study(study, self._show_results if _is_only_validation(study) else None, origin)
+            then = self._show_results if _is_only_validation(study) else None
+            show = partial(self._window.open_study, study, then, origin)
+            if origin is None and (warning := _of_one_class(study)):
+                self._window.banner.say(
+                    warning, "danger", ("Open it anyway", show), ("Close", self._window.banner.hide)
+                )
+            else:
+                show()
 
         self._start(f"Opening {formats.listed(path.name for path in paths)}", read, done)
 
@@ -156,6 +163,16 @@ def _project(path: Path, progress: Progress) -> tuple[Study, Origin]:
     stamp = stamp_of(path)
     study = open_project(path, progress)
     return study, Origin(study, path, stamp)
+
+
+def _of_one_class(study: Study) -> str:
+    """What to say of a file whose cases all have the same truth; empty for any other."""
+    matrix = Evaluation(study).matrix
+    present = [name for name, cases in zip(matrix.classes, matrix.actual_totals, strict=True) if cases]
+    if study.data is None or len(present) != 1:
+        return ""
+    file, column, only = map(formats.quoted, (study.name, study.data.roles.truth, present[0]))
+    return f"In {file}, every case has {only} in {column}. ROC curves and most metrics need two classes."
 
 
 def _is_only_validation(study: Study) -> bool:

@@ -40,6 +40,7 @@ class Tabs(QTabWidget):
             self.addTab(QWidget(), tab.title)
         self.currentChanged.connect(self._build)
         self._build(0)
+        store.opened.connect(lambda: self.setCurrentIndex(0))
         store.settled.connect(self._offer)
         store.cell_chosen.connect(self._show_cell)
 

@@ -73,6 +73,8 @@ def _held_out(evaluation: Evaluation) -> Section:
 def _resampled(evaluation: Evaluation) -> Section:
     sweep_of(evaluation)
     rule, again = evaluation.rule, evaluation.rechosen
+    if rule is not None and again is None:
+        raise Problem("This cut-off was chosen on these same cases.", "Try it on test cases with the buttons above.")
     if rule is None or again is None:
         raise Problem(
             "A cut-off that was picked by looking at these cases does better on them than it will on new ones.",
@@ -86,8 +88,8 @@ def _resampled(evaluation: Evaluation) -> Section:
         assert spread.low is not None and spread.high is not None
         digits = next((n for n in range(3, 17) if formats.brief(spread.low, n) != formats.brief(spread.high, n)), 3)
         sentences.append(
-            f"With another sample of this size, the rule would choose between {formats.brief(spread.low, digits)} and "
-            f"{formats.brief(spread.high, digits)}, 19 times in 20."
+            f"In 19 of 20 samples of this size, the rule would choose between {formats.brief(spread.low, digits)} and "
+            f"{formats.brief(spread.high, digits)}."
         )
         charts.append(_wander_chart(evaluation, spread.low, spread.high))
     if len(again) < optimism.RESAMPLES:

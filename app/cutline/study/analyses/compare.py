@@ -203,7 +203,7 @@ def differences_section(evaluation: Evaluation) -> Section:
     main = [each for each in made if each.measure == made[0].measure] if several else made
     points = [
         (
-            f"{shortened(e.first.name, 11)} − {shortened(e.second.name, 11)}" if several else METRICS[e.measure].name,
+            f"{shortened(e.first.name, 15)} − {shortened(e.second.name, 15)}" if several else METRICS[e.measure].name,
             e.difference.estimate,
             "",
         )
@@ -213,7 +213,7 @@ def differences_section(evaluation: Evaluation) -> Section:
     reach = 1.1 * max(ends, default=0) or 0.1
     chart = forest(
         f"Differences: {METRICS[made[0].measure].name}" if several else "Differences",
-        Axis("Right of the line, the first is higher", (-reach, reach)),
+        Axis(f"Right of the line, {'the first' if several else quoted(models[0].name, 20)} is higher", (-reach, reach)),
         points,
         0,
         "with 95% intervals" + (f"; the first {len(points)} pairs" if len(points) < len(main) else ""),
@@ -334,10 +334,10 @@ def _verdicts(made: list[Comparison], several: bool) -> Iterator[str]:
         tested = [each for each in made if each.measure == measure and each.adjusted is not None]
         clear = [each for each in tested if each.adjusted is not None and each.adjusted < 0.05]
         if tested and several:
-            yield (
-                f"In {words}, {formats.count(len(clear))} of {formats.counted(len(tested), 'pair')} "
-                "differ by more than luck explains."
-            )
+            named = [f"{quoted(each.first.name, 24)} and {quoted(each.second.name, 24)}" for each in clear[:3]]
+            which = f": {'; '.join(named)}{' and more' * (len(clear) > 3)}" if clear else ""
+            share = f"{formats.count(len(clear))} of {formats.counted(len(tested), 'pair')}"
+            yield f"In {words}, {share} differ by more than luck explains{which}."
         elif clear:
             ahead = clear[0].first if (clear[0].difference.estimate.value or 0) > 0 else clear[0].second
             yield f"{quoted(ahead.name, 30)} has the higher {words}, by more than luck explains."

@@ -15,7 +15,7 @@ from cutline.stats.estimate import Estimate
 from cutline.stats.matrix import Matrix
 from cutline.study.analyses.common import Rows, at_prevalence, bare, has_curve, remembered, sweep_of
 from cutline.study.analyses.thresholds import along_threshold, threshold_axis, weighted_counts
-from cutline.study.costing import baselines, corrected_cost, cost_finding, expected_cost, prices
+from cutline.study.costing import baselines, corrected_cost, cost_finding, expected_cost
 from cutline.study.evaluation import Evaluation
 
 
@@ -95,7 +95,7 @@ def _cheapest_class(evaluation: Evaluation) -> Estimate | None:
         return None
 
     def cost() -> Estimate:
-        table = prices(evaluation, classes)
+        table = evaluation.prices(classes)
         return cost_stats.expected_cost(
             Matrix.tally(classes, scores.truth, (scores.values @ table).argmin(axis=1)).counts, table
         )

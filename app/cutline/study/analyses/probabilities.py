@@ -76,7 +76,12 @@ def _reliability(evaluation: Evaluation, sweep: Sweep) -> Section:
         ("Intercept", Figure(fit.intercept), 0),
     ]
     table: Rows = [
-        (f"{percent(b.lowest)} to {percent(b.highest)}", b.cases, bare(b.predicted), Figure(b.observed, "percent"))
+        (
+            f"{percent(round(b.lowest, 5))} to {percent(round(b.highest, 5))}",
+            b.cases,
+            bare(b.predicted),
+            Figure(b.observed, "percent"),
+        )
         for b in bins
     ]
     x, y, low, high = np.array([(b.predicted, b.observed.value, b.observed.low, b.observed.high) for b in bins]).T

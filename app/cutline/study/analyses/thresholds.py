@@ -52,11 +52,12 @@ def rules_tried(evaluation: Evaluation) -> tuple[rules.Rule, ...]:
 def rules_grid(evaluation: Evaluation) -> Grid:
     """With test cases set aside, it shows only the validation cases, so that nobody picks a rule by its test result."""
     chooser = evaluation.chooser
-    sweep, name, tried = sweep_of(chooser), chooser.positive, rules_tried(evaluation)
+    sweep_of(chooser)
+    name, tried = chooser.positive, rules_tried(evaluation)
 
     def row(rule: rules.Rule) -> Sequence[Cell]:
         try:
-            tp, fp, threshold, _ = rules.choose(sweep, rule, chooser.costs_for(rule, name), chooser.prevalence_of(name))
+            tp, fp, threshold, _ = chooser.chosen_by(rule, name)
         except Problem:
             return rule_title(rule), bare(None), bare(None), bare(None), bare(None), bare(None)
         shown = ("sensitivity", "specificity", "ppv", "detection_prevalence")

@@ -58,7 +58,6 @@ class CostControls(Controls):
         self.table = named(QTableView(), "costs", "The cost of each cell")
         self.table.setModel(self._model)
         self.table.setTabKeyNavigation(False)
-        self.table.setStyleSheet("QTableView { gridline-color: gray; }")  # the usual one vanishes in the dark
         self._model.refused = lambda problem: refuse(self.table, problem)
         self._hint = label(kind="muted", wrap=True)
         self._cheapest = small_button("Use the cheapest cut-off", self._use_cheapest)
@@ -72,9 +71,8 @@ class CostControls(Controls):
         is_binary, classes = evaluation.is_binary, len(evaluation.matrix.classes)
         self._two.setVisible(is_binary)
         self.table.setVisible(not is_binary)
-        where = "" if is_binary else " Rows are actual classes, columns predicted ones."
-        self._hint.setText(f"What does one case cost, in any unit? Type a gain as a negative number.{where}")
-        self._cheapest.setVisible(is_binary and has_curve(evaluation))
+        self._hint.setText("What does one case cost, in any unit? Type a gain as a negative number.")
+        self._cheapest.setVisible(has_curve(evaluation))
         self._cheapest.setEnabled(evaluation.cutoff.rule != Rule("cost"))
         if is_binary:
             for key, field in self._fields.items():
@@ -84,6 +82,7 @@ class CostControls(Controls):
         self.table.verticalHeader().setMinimumSectionSize(8)
         self.table.verticalHeader().setDefaultSectionSize(line)
         self.table.horizontalHeader().setFixedHeight(line)
+        self.table.horizontalHeader().setDefaultSectionSize(6 * line)
         self.table.setFixedHeight((min(classes, _MOST_ROWS) + 1) * line + 4 + (classes > _MOST_ROWS) * line)
 
     def _use_cheapest(self) -> None:
@@ -123,7 +122,8 @@ class _CostModel(QAbstractTableModel):
         return len(self._classes)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
-        return shortened(self._classes[section], 14) if role == Role.DisplayRole else None
+        axis = "Predicted" if orientation == Qt.Orientation.Horizontal else "Actual"
+        return f"{axis} {shortened(self._classes[section], 12)}" if role == Role.DisplayRole else None
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         return super().flags(index) | Qt.ItemFlag.ItemIsEditable

@@ -59,8 +59,10 @@ class ThresholdBar(Panel):
         current = cutoff.rule.key if cutoff.rule else _START if cutoff.threshold is None else _BY_HAND
         options = {_START: START_NAMES[evaluation.start_name], _BY_HAND: "By hand"}
         options |= {key: kind.name for key, kind in RULES.items() if key != evaluation.start_name or key == current}
-        if cutoff.rule or (current == _BY_HAND and line is None):
+        if cutoff.rule:
             options[current] += other
+        elif cutoff.threshold is not None and line is None:
+            options[current] = formats.exact(cutoff.threshold) + other
         self.rule.offer([(text, key) for key, text in options.items()], current)
         kind, value = (RULES[cutoff.rule.key], checked(cutoff.rule).value) if cutoff.rule else (None, None)
         self.rule.setToolTip(tip(kind.meaning) if kind else "")

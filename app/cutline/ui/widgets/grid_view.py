@@ -183,11 +183,12 @@ class GridView(QTableView):
             model.cells(row)
             for row in range(min(model.rowCount(), _SAMPLED_ROWS, 1 + _SAMPLED_CELLS // max(1, model.columnCount())))
         ]
-        for index, heading in enumerate(model.grid.headers):
-            cells = [heading, *(line[index] for line in sample if shrink or isinstance(line[index], str))]
-            width = max(map(self._painter.width_of, cells))
-            if sample and isinstance(sample[0][index], str):  # long names must leave room for the numbers
-                width = min(width, (30 if index == model.columnCount() - 1 else 14) * metrics.height())
+        columns = list(zip(model.grid.headers, *sample, strict=True))
+        widths = [max(self._painter.width_of(c) for c in cells if shrink or isinstance(c, str)) for cells in columns]
+        is_crowded = sum(widths) > 42 * metrics.height()
+        for index, (width, cells) in enumerate(zip(widths, columns, strict=True)):
+            if is_crowded and sample and isinstance(cells[1], str):  # long names must leave room for the numbers
+                width = min(width, (30 if index == len(widths) - 1 else 14) * metrics.height())
             (self.setColumnWidth if shrink else self.widen)(index, width)
         if shrink:
             self.verticalHeader().setMinimumSectionSize(8)
