@@ -29,7 +29,7 @@ def curve_chart(evaluation: Evaluation, kind: Kind) -> Chart:
     shown = evaluation.evidence.against_rest(positive)
     own = evaluation.file_evidence.against_rest(positive) if evaluation.file_evidence else shown
     share = own.prevalence or (own.outcomes.positives / own.outcomes.total if own.outcomes.total else 0.5)
-    marks: list[Layer] = list(point_marks(kind, own, intervals=curve is None, label=_marker_name(evaluation)))
+    marks = list(point_marks(kind, own, intervals=curve is None, label=_marker_name(evaluation)))
     if evaluation.is_what_if:
         marks += point_marks(kind, shown, "warning", "diamond", label="What-if")
     subtitle = ""
@@ -44,7 +44,7 @@ def curve_chart(evaluation: Evaluation, kind: Kind) -> Chart:
     auc = evaluation.curve_estimate("roc_auc").value if curve is not None else None
     empty = NEEDS_BOTH if evaluation.sweep is not None and curve is None else ""
     (x, y), legend = AXES[kind], _legend_corner(kind, share, auc is None or auc >= 0.5)
-    return Chart(title, x, y, layers, (*marks,), subtitle, legend, empty=empty)
+    return Chart(title, x, y, layers, tuple(marks), subtitle, legend, empty=empty)
 
 
 def score_chart(evaluation: Evaluation, in_view: Range | None = None) -> Chart:
@@ -58,7 +58,7 @@ def score_chart(evaluation: Evaluation, in_view: Range | None = None) -> Chart:
     key = (evaluation.data_classes.index(evaluation.positive), shown)
     bars = scores.memo.get("bars", key, lambda: Distribution.of(sweep, shown, scores.is_probability), work=0)
     line = evaluation.line
-    marks = (*bars.bars(line), *([] if line is None else [Rule(line)]))
+    marks: tuple[Layer, ...] = (*bars.bars(line), *([] if line is None else [Rule(line)]))
     classes = evaluation.file_matrix.classes
     other = next(name for name in classes if name != evaluation.positive) if len(classes) == 2 else "the rest"
     rows = ((0.55, formats.shortened(evaluation.positive, 14)), (-0.55, formats.shortened(other, 14)))
