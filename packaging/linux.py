@@ -29,6 +29,7 @@ from common import (
     output,
     run,
     self_check_environment,
+    start,
     virtual_screen,
 )
 
@@ -66,6 +67,9 @@ def build() -> None:
 
 def build_folder() -> None:
     need(objdump="binutils")
+    shared = f"libpython3.{sys.version_info.minor}"
+    if sys.base_prefix == "/usr" and not start.loads(f"{shared}.so.1.0"):  # Debian's Python comes without it
+        start.apt_install([shared])
     os.umask(0o022)
     run(sys.executable, *freezing(BUILD / "linux", DIST))
     # A Python built from source carries 30 MB of debugging symbols. Wheels are left alone: stripping breaks some.

@@ -118,5 +118,6 @@ def _conda_notices(binaries: list[Path]) -> Iterator[Notice]:
         package = json.loads(_read(record))
         if package["name"] != "python" and names & {Path(file).name.lower() for file in package["files"]}:
             folder = Path(package["extracted_package_dir"], "info", "licenses")
-            texts = [_read(file) for file in sorted(folder.rglob("*")) if file.is_file() and file.suffix != ".RTF"]
+            files = (file for file in sorted(folder.rglob("*")) if file.is_file())
+            texts = [_read(file) for file in files if file.suffix.lower() not in (".rtf", ".docx")]
             yield f"{package['name']} {package['version']}", "\n\n".join([f"Licence: {package['license']}", *texts])

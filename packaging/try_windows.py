@@ -4,6 +4,8 @@ import shutil
 import subprocess
 import time
 import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import trial
@@ -24,6 +26,17 @@ def registry(key: str) -> str:
 
 def sizes(folder: Path) -> dict[Path, int]:
     return {file.relative_to(folder): file.stat().st_size for file in folder.rglob("*") if file.is_file()}
+
+
+@contextmanager
+def file_type_in_force() -> Iterator[None]:
+    """Windows merges a user's file types into HKCR. Wine does not, so copy ours there for a while."""
+    keys = (".cutline", "Cutline.Project")
+    for key in keys:
+        wine.check_call("reg", "copy", rf"{_CLASSES}\{key}", rf"HKCR\{key}", "/s", "/f")
+    yield
+    for key in keys:
+        wine.check_call("reg", "delete", rf"HKCR\{key}", "/f")
 
 
 def uninstall(home: Path) -> None:
@@ -58,7 +71,7 @@ def main() -> None:
         source = ["wine", wine.PYTHON, wine.path(ROOT / "main.py")]
         trial.time_first_window(["wine", home / "Cutline.exe"], source, wine.ENVIRONMENT | wine.PYTHON_LIBRARIES)
 
-    with trial.running("wine", "start", "/wait", "/unix", shortcut, env=wine.ENVIRONMENT):
+    with file_type_in_force(), trial.running("wine", "start", "/wait", "/unix", shortcut, env=wine.ENVIRONMENT):
         expect(trial.windows(1), "the Start menu's shortcut opens the window")
         trial.screenshot("windows-shortcut")
         with trial.running("wine", "start", "/wait", wine.path(project), env=wine.ENVIRONMENT):
