@@ -9,7 +9,7 @@ from common import ROOT
 Entry = tuple[str, str, str]  # PyInstaller's: the name in the bundle, the original, the kind
 
 # Their compiled parts import modules where PyInstaller cannot see it.
-OPAQUE_PACKAGES = ["arro3.core", "arro3.io", "chardet", "clevercsv", "pyreadstat", "python_calamine"]
+OPAQUE_PACKAGES = ["arro3.core", "arro3.io", "chardet", "pyreadstat", "python_calamine"]
 
 _UNUSED_MODULES = [
     *("tkinter", "_tkinter", "readline", "curses", "dbm", "ssl", "_ssl", "_wmi", "pydoc_data", "lib2to3"),
