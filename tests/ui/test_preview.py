@@ -134,3 +134,20 @@ def test_pasted_rows_can_be_given_another_header(window):
     settle()
     model = find(dialog, "previewTable").model()
     assert {model.headerData(place, Qt.Orientation.Horizontal).split()[0] for place in (1, 2)} == {"x", "y"}
+
+
+def test_two_files_can_be_matched_by_another_column(window, tmp_path):
+    paths = [tmp_path / "solution.csv", tmp_path / "submission.csv"]
+    paths[0].write_text("id,code,actual\n1,a,0\n2,b,0\n3,c,1\n4,d,1\n")
+    paths[1].write_text("id,code,predicted\n1,d,1\n2,c,1\n3,b,0\n4,a,0\n")
+    window.opener.open_paths(paths)
+    settle()
+    assert shown_counts(window) == [[0, 2], [2, 0]]
+    window.opener.show_details()
+    settle()
+    dialog = find(window, "preview")
+    pick(find(dialog, "previewId"), "actual")
+    assert not find(dialog, "previewAccept").isEnabled()
+    pick(find(dialog, "previewId"), "code")
+    accept(dialog)
+    assert shown_counts(window) == [[2, 0], [0, 2]]

@@ -13,9 +13,9 @@ from cutline.intake.classes import coded_positive, guess_positive
 from cutline.intake.codes import Codes, tally
 from cutline.intake.columns import Floats, numbers_of, unique_names
 from cutline.intake.dataset import Choices, Model, ModelRoles, Predictions, Unclear
+from cutline.intake.direction import Output
 from cutline.intake.evidence import Evidence, Profile
 from cutline.intake.labelling import Labelling
-from cutline.intake.outputs import Output
 from cutline.intake.table import LeftOut
 from cutline.problems import Problem
 from cutline.stats.matrix import MOST_CASES, Matrix

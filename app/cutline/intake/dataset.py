@@ -94,7 +94,7 @@ class Dataset:
 
     @property
     def name(self) -> str:
-        return " + ".join(source.name for source in self.table.sources)
+        return " + ".join(source.title for source in self.table.sources)
 
 
 @dataclass(frozen=True)

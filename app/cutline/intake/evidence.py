@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cutline.intake import numbers, vocabulary
-from cutline.intake.classes import Labels, class_key, coded_positive, is_missing_word
+from cutline.intake.classes import Labels, class_key, coded_positive, is_missing_word, polarity
 from cutline.intake.columns import Floats, find_column, numbers_of
 from cutline.intake.table import Column, Table
 from cutline.problems import Problem
@@ -27,9 +27,11 @@ class Profile:
     def __init__(self, column: Column, place: int, sample: NDArray[np.integer], renames: dict[str, str]) -> None:
         self.column, self.place, self.name = column, place, column.name
         self._sample, self._renames = sample, renames
+        self.twin: Profile | None = None  # the other joined file's column of this name, with other values
+        self.read_as = self.name if column.named else ""  # the name, as far as it speaks of the column's role
 
     def says(self, *kinds: str) -> bool:
-        return self.column.named and vocabulary.mentions(self.name, *kinds)
+        return vocabulary.mentions(self.read_as, *kinds)
 
     @property
     def words(self) -> tuple[str, ...]:
@@ -90,7 +92,11 @@ class Profile:
     def is_bookkeeping(self) -> bool:
         if self.is_id or (self.is_serial and (self.place == 0 or not self.says(*SCORE_WORDS, "truth", "predicted"))):
             return True
-        return self.says("fold", "by_product", "score_class") and not self.says("truth", "probability", "predicted")
+        if not self.says("fold", "by_product", "score_class") or self.says("truth", "probability", "predicted"):
+            return False
+        # A by-product is a number or a flag: 'correct' over cats and dogs is the correct class.
+        holds_names = self.column.levels is not None and not any(map(polarity, self.classes))
+        return not holds_names or self.says("fold", "score_class") or self.numbers is not None
 
     @cached_property
     def labels(self) -> Labels | None:
@@ -135,9 +141,17 @@ class Evidence:
         sample = sample if rows is None else rows[sample]
         self.profiles = [Profile(column, place, sample, self.renames) for place, column in enumerate(table.columns)]
         self._labels: dict[str, Labels] = {}
+        _discount_class_names(self.profiles)
+        _pair_twins(self.profiles, table.shared_names)
 
     def profile(self, given: str) -> Profile:
         return self.profiles[self.table.columns.index(find_column(self.table, given))]
+
+    @cached_property
+    def scored_class(self) -> str | None:
+        """A column may say, on every row, which class the probability is for."""
+        saying = (one for one in self.profiles if one.says("score_class") and one.distinct == 1)
+        return next((key for profile in saying for key in profile.classes), None)
 
     def whole(self, column: Column) -> Column:
         """All the rows that passed the filter."""
@@ -147,6 +161,32 @@ class Evidence:
         if profile.name not in self._labels:
             self._labels[profile.name] = Labels.of(self.whole(profile.column))
         return self._labels[profile.name]
+
+
+def _discount_class_names(profiles: Sequence[Profile]) -> None:
+    """Where the classes are 'real' and 'fake', 'P(real)' is no truth; nor is 'error' a by-product beside 'ok'."""
+    few = (one.column.levels for one in profiles[:200] if one.column.levels is not None and len(one.column.levels) < 20)
+    misleading = {
+        vocabulary.plain(text) for texts in few for text in texts if vocabulary.is_word(text, "truth", "by_product")
+    }
+    for profile in profiles if misleading else ():
+        if misleading.intersection(profile.words) and profile.has_fractions:
+            profile.read_as = " ".join(word for word in profile.words if word not in misleading)
+
+
+def _pair_twins(profiles: Sequence[Profile], shared: dict[str, str]) -> None:
+    """Joined files often give the truth and the predictions one name; a file's name says nothing of other columns."""
+    has_predictions = bool(shared) and any(one.says("predicted") and one.name not in shared for one in profiles)
+    first: dict[str, Profile] = {}
+    for profile in profiles:
+        name = shared.get(profile.name)
+        if name and (other := first.setdefault(name, profile)) is not profile:
+            both = profile.present & other.present
+            differs = not np.array_equal(profile.keys[both], other.keys[both])
+            if differs and not has_predictions:
+                profile.twin, other.twin = other, profile
+            elif not vocabulary.mentions(name, "outcome"):
+                profile.read_as = other.read_as = name
 
 
 def translation(predicted: Profile, truth: Profile) -> dict[str, str]:
@@ -205,6 +245,12 @@ def leaning(scores: Floats | None, keys: Keys, key: str) -> float:
         return 0.0
     below = np.searchsorted(others, own, "left").sum() + np.searchsorted(others, own, "right").sum()
     return float(below / (len(own) * len(others)) - 1)
+
+
+def significance(lean: float, keys: Keys, key: str) -> float:
+    """A leaning in standard errors, as in the Mann-Whitney test."""
+    own, size = np.count_nonzero(keys == key), np.count_nonzero(keys != "")
+    return float(abs(lean) * np.sqrt(3 * own * (size - own) / (size + 1)))
 
 
 def is_cut_from(labels: Profile, score: Profile) -> bool:

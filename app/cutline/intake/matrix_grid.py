@@ -222,7 +222,7 @@ def _header(
             else None
         )
     names = _phrases(line.cells, rows or ())
-    while len(names) > width and _is_margin(names[-1]) and _is_margin(names[-2]):
+    while len(names) > width and _is_margin(names[-1]) and _is_margin(names[-2]) and names[-2] not in (rows or ()):
         names.pop()  # a last column that is no plain number, such as H2O's rate
     if len(names) < width or (len(names) > width + 4):
         return None

@@ -70,6 +70,8 @@ def interpret(table: Table, choices: Choices, progress: Progress = unwatched) ->
         raise Problem(
             f"No class is left in {formats.quoted(truth.name)}.", "Give its classes names, or choose another truth."
         )
+    if truth.twin:
+        truth.twin.read_as = "predicted"
     count = structure.guess_count(evidence, truth, choices)
     progress(None, "Working out the columns")
     finder = OutputFinder(evidence, truth, choices, [count] if count else [])
@@ -109,8 +111,9 @@ def _lasting_options(source: Source) -> ReadOptions:
 
 def _given_truth(evidence: Evidence, name: str) -> Profile:
     """Where both joined files have a column of this name, the one that holds classes."""
-    twins = [profile for profile in evidence.profiles if profile.name.startswith(f"{name} (") and profile.labels]
-    if len(evidence.table.sources) == 2 and twins and name not in evidence.table.names:
+    shared = evidence.table.shared_names
+    twins = [profile for profile in evidence.profiles if shared.get(profile.name) == name and profile.labels]
+    if twins and name not in evidence.table.names:
         return min(twins, key=lambda profile: profile.says("predicted") + profile.has_fractions)
     return evidence.profile(name)
 
@@ -130,7 +133,7 @@ def _open(document: Document, choices: Choices, progress: Progress) -> Dataset |
         table = None
         try:
             if not wants_table and (matrix := _matrix_on(document, page, choices, labelled_only=True)):
-                matrices.append(matrix)
+                matrices.append(replace(matrix, notes=document.sheet_notes(page) + matrix.notes))
                 continue
             table = document.table(page)
             dataset = interpret(table, choices, progress)
@@ -148,7 +151,7 @@ def _open(document: Document, choices: Choices, progress: Progress) -> Dataset |
             continue
         if 20 * document.size(page) < document.size(document.largest_page) and len(table) < 20:
             continue  # a legend or a summary beside the real data
-        return _with_sheet_note(dataset, page, document.pages)
+        return _with_other_sheets(dataset, page, document)
     if matrices:
         return matrices[0]
     for page in failures if not wants_table else ():
@@ -167,12 +170,16 @@ def _matrix_on(document: Document, page: str | None, choices: Choices, labelled_
     return find_matrix(text, choices, document.source(page), labelled_only) if text else None
 
 
-def _with_sheet_note(dataset: Dataset, page: str | None, pages: Sequence[str | None]) -> Dataset:
-    others = [other for other in pages if other and other != page]
-    if not page or not others:
+def _with_other_sheets(dataset: Dataset, page: str | None, document: Document) -> Dataset:
+    """Says which sheet was read, and marks those that hold the same truth column."""
+    table, predictions, notes = dataset.table, dataset.predictions, document.sheet_notes(page)
+    if not notes:
         return dataset
-    note = f"The sheet {formats.quoted(page)} was read; the workbook also has {formats.listed(others)}."
-    table = replace(dataset.table, notes=(note, *dataset.table.notes))
-    return replace(
-        dataset, table=table, predictions=replace(dataset.predictions, notes=(note, *dataset.predictions.notes))
-    )
+    rivals = [
+        other
+        for other in document.pages
+        if other and other != page and 20 * document.size(other) >= document.size(page)
+        if document.mentions(other, dataset.roles.truth)
+    ]
+    table = replace(table, sources=(replace(table.sources[0], rival_sheets=tuple(rivals)),), notes=notes + table.notes)
+    return replace(dataset, table=table, predictions=replace(predictions, notes=notes + predictions.notes))

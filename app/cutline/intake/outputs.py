@@ -1,38 +1,22 @@
 """Which columns are models' output, given the truth, and which of them belong together."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
 from cutline import formats
 from cutline.intake import vocabulary
 from cutline.intake.class_scores import ClassNames, ClassScores, named_groups, nameless_groups
-from cutline.intake.classes import coded_positive, natural_order
+from cutline.intake.classes import coded_positive
 from cutline.intake.dataset import Choices, Unclear
+from cutline.intake.direction import Direction, Output
 from cutline.intake.evidence import SCORE_WORDS, Evidence, Profile, is_cut_from, kappa, keys_like, leaning, overlap
 from cutline.problems import Problem
 
 Scores = Profile | ClassScores
 
 _MOST_MODELS = 50
-
-
-@dataclass(frozen=True)
-class Output:
-    """One model's columns."""
-
-    predicted: Profile | None = None
-    score: Profile | None = None
-    class_scores: ClassScores | None = None
-    is_confidence: bool = False  # `score` is the confidence in the predicted class
-    points_to: str | None = None  # the class that high values of `score` mean, where the file shows it
-    named_for: str | None = None  # the same, where its name shows it
-
-    @property
-    def columns(self) -> list[Profile]:
-        scores = self.class_scores.columns if self.class_scores else (self.score,)
-        return [profile for profile in (self.predicted, *scores) if profile]
 
 
 class OutputFinder:
@@ -53,6 +37,7 @@ class OutputFinder:
         plain = self._given_labels or [profile for profile in self._alike if profile.says("predicted")]
         self._names = ClassNames(evidence, [truth, *plain[:3]])
         self.notes: list[str] = []
+        self._direction = Direction(evidence, truth, choices, self._names, self.notes)
 
     def find(self) -> list[Output]:
         choices = self._choices
@@ -68,7 +53,7 @@ class OutputFinder:
             outputs = [output for output in outputs if output.predicted]
         else:
             outputs.sort(key=lambda output: min(profile.place for profile in output.columns))
-        outputs = [usable for output in outputs[:_MOST_MODELS] if (usable := self._directed(output, outputs))]
+        outputs = [usable for output in outputs[:_MOST_MODELS] if (usable := self._direction.directed(output, outputs))]
         if outputs:
             return outputs
         # Labels in another coding: matching them up is left to the user.
@@ -99,11 +84,13 @@ class OutputFinder:
         sure = []
         for profile in others[:_MOST_MODELS]:
             is_copy = np.array_equal(profile.keys, truth.keys)
+            if is_copy and truth.words and set(truth.words) <= set(profile.words):
+                continue  # SAS repeats 'flag' as 'F_flag'
             is_repeat = any(np.array_equal(profile.keys, other.keys) for other in named)
             is_verdict = (
                 not is_copy and not is_repeat and self._follows_a_score(profile, scores, has_labels=bool(named))
             )
-            if profile.says("model") or is_verdict:
+            if is_verdict or (profile.says("model") and (not (named or scores) or self._is_a_model_too(profile))):
                 sure.append(profile)
         if named or sure or (scores and coded_positive(truth.classes)):
             # Beside models known by name, others are taken only in a table of nothing else.
@@ -116,9 +103,20 @@ class OutputFinder:
             raise self._unclear("predictions", self._free, replace(self._choices, predicted=others[0].name))
         return others
 
+    def _is_a_model_too(self, labels: Profile) -> bool:
+        """Beside other output, one word of a name is not enough: 'auto_pay' and 'risk flag' are inputs."""
+        truth = self._truth
+        is_only_called_model = _has_only_words(labels, "model", "outcome")
+        if labels.place < truth.place and not is_only_called_model:
+            return False
+        follows_truth = kappa(keys_like(labels, truth), truth.keys) > max(0.2, 2 / np.sqrt(len(truth.keys)))
+        return follows_truth or (is_only_called_model and labels.place > truth.place)
+
     def _follows_a_score(self, labels: Profile, scores: Sequence[Scores], has_labels: bool) -> bool:
-        """Any labels fit a confidence, so beside one they must also resemble the truth."""
-        is_plausible = not has_labels and kappa(keys_like(labels, self._truth), self._truth.keys) > 0.2
+        """Any labels fit a confidence, so beside one they must also resemble the truth, or stand just before it."""
+        is_beside = any(isinstance(score, Profile) and score.place == labels.place + 1 for score in scores)
+        is_beside &= labels.place > self._truth.place and labels.says("outcome")
+        is_plausible = not has_labels and (is_beside or kappa(keys_like(labels, self._truth), self._truth.keys) > 0.2)
         return len(labels.values) >= 10 and any(
             self._fit(labels, score) >= 1
             and (is_plausible or isinstance(score, ClassScores) or is_cut_from(labels, score))
@@ -218,7 +216,9 @@ class OutputFinder:
             follows = score.agreement(keys) > 0.98 or (len(score.keys) == 2 and is_cut_from(labels, score.columns[0]))
         else:
             stem = score.words
-            follows = is_cut_from(labels, score) or (self._is_named_score(score) and self._is_confidence(labels, score))
+            follows = is_cut_from(labels, score) or (
+                self._is_named_score(score) and self._direction.is_confidence(labels, score)
+            )
         own = {word for word in labels.words if not vocabulary.is_word(word, "predicted", "outcome")}
         return follows + 0.9 * len(own & set(stem)) / max(1, len(own))
 
@@ -237,61 +237,6 @@ class OutputFinder:
             for score in scores
         ] + [Output(label) for label in labels if label not in partner.values()]
 
-    def _is_confidence(self, labels: Profile, score: Profile) -> bool:
-        """Never under a half, and no threshold on it gives the labels."""
-        low, high = score.span
-        half = (
-            0.5 if high <= 1 else 50 if high <= 100 and score.says("confidence", "probability", "percent") else np.inf
-        )
-        if not low >= half or len(labels.classes) > 2 or self._names.named_by(score, self._truth.classes):
-            return False
-        return len(labels.values) < 12 or not is_cut_from(labels, score)
-
-    def _directed(self, output: Output, every: Sequence[Output]) -> Output | None:
-        """With what its lone score points to; without that score if it cannot be used."""
-        score, labels, classes = output.score, output.predicted, self._truth.classes
-        if score is None:
-            return output
-        is_numbered = len(classes) == 2 and any(_differ_in_digits(score, other.score) for other in every if other.score)
-        named = (None if is_numbered else self._names.named_by(score, classes)) or self._declared_class()
-        if len(classes) > 2:
-            if named or self._choices.higher_means or (self._choices.positive and not labels):
-                return replace(output, points_to=named)
-            if score in self._given_scores and not labels:
-                raise Problem(
-                    f"{formats.quoted(score.name)} is one score, but there are {len(classes)} classes.",
-                    "Say which class high values mean (--higher-means), or choose one score for each class.",
-                )
-            return self._without_score(output, f"with {len(classes)} classes, curves need one score for each class")
-        if labels and self._is_confidence(labels, score):
-            return replace(output, is_confidence=True)
-        keys = keys_like(labels, self._truth) if labels else None
-        lean = leaning(score.numbers, keys, classes[0]) if keys is not None and len(classes) == 2 else 0.0
-        if labels and score.says("confidence") and abs(lean) < 0.5 and not named and score not in self._given_scores:
-            return self._without_score(output, "it says how sure the model was, not of which class")
-        agreed = classes[lean < 0] if abs(lean) > 0.5 else None
-        if not agreed and score.words[:1] == ("pre",) and self._truth.numbers is not None:
-            agreed = natural_order(classes)[-1]  # SPSS predicts the higher code
-        if not named and score.says("negative_column") and (yes := coded_positive(classes)):
-            named = classes[classes[0] == yes]
-        return replace(output, points_to=named or agreed, named_for=named)
-
-    def _declared_class(self) -> str | None:
-        """A column may say, on every row, which class the probability is for."""
-        for profile in self._evidence.profiles:
-            if (
-                profile.says("score_class")
-                and profile.distinct == 1
-                and set(profile.classes) <= set(self._truth.classes)
-            ):
-                return next(iter(profile.classes), None)
-        return None
-
-    def _without_score(self, output: Output, reason: str) -> Output | None:
-        if output.score and (output.predicted or output.score.is_share):
-            self.notes.append(f"{formats.quoted(output.score.name)} is not used as a score: {reason}.")
-        return Output(output.predicted) if output.predicted else None
-
     # ---- Giving up
 
     def _unclear(self, role: str, candidates: Sequence[Profile], guess: Choices) -> Unclear:
@@ -307,6 +252,8 @@ class OutputFinder:
     def _nothing_found(self) -> Problem:
         truth, table = self._truth, self._evidence.table
         what = f"There are no predictions to compare with {formats.quoted(truth.name)}."
+        if len(truth.classes) > 2 and (self._given_scores or any(one.is_share for one in self._free)):
+            what += f" It has {len(truth.classes)} classes, and a single score can only tell two apart."
         if (self._choices.predicted == "" and self._choices.scores == ()) or not (self._free or self._given_scores):
             return Problem(what, "Cutline needs a column of predicted labels or of scores beside the truth.")
         advice = (
@@ -317,21 +264,13 @@ class OutputFinder:
         return Unclear(what, advice, table, replace(self._choices, truth=truth.name))
 
 
-def _differ_in_digits(one: Profile, other: Profile) -> bool:
-    """As the models 'prob_0' and 'prob_1' do, which rise together, unlike the probabilities of two classes."""
-    if one is other or one.numbers is None or other.numbers is None:
-        return False
-    stems = {tuple(word for word in profile.words if not word.isdecimal()) for profile in (one, other)}
-    if len(stems) > 1 or not (both := one.present & other.present).any():
-        return False
-    first, second = (np.nan_to_num(values[both]) for values in (one.numbers, other.numbers))
-    return bool(np.mean((first > np.median(first)) == (second > np.median(second))) > 0.5)
-
-
 def _is_only_called_score(profile: Profile) -> bool:
     """'score_b' and 'model score 2', but not 'credit score'."""
-    kinds = (*SCORE_WORDS, "model", "predicted", "outcome")
-    return profile.says("score") and all(len(word) < 3 or vocabulary.is_word(word, *kinds) for word in profile.words)
+    return profile.says("score") and _has_only_words(profile, *SCORE_WORDS, "model", "predicted", "outcome")
+
+
+def _has_only_words(profile: Profile, *kinds: str) -> bool:
+    return all(len(word) < 3 or vocabulary.is_word(word, *kinds) for word in profile.words)
 
 
 def _repeats(score: Profile, originals: Sequence[Profile], groups: Sequence[ClassScores]) -> bool:

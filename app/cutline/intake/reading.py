@@ -1,10 +1,10 @@
 """Any file as a Table. Its kind is told by its content, whatever its name says."""
 
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -12,10 +12,10 @@ from cutline import formats
 from cutline.intake import binary, limits, records
 from cutline.intake.assembly import texts_of
 from cutline.intake.decoding import find_encoding, whole_text
+from cutline.intake.signatures import kind_of
 from cutline.intake.stored import Stored, stored_file, stored_text
 from cutline.intake.table import ReadOptions, Source, Table
 from cutline.intake.vectors import with_vectors_split
-from cutline.problems import Problem
 from cutline.progress import Progress, unwatched
 from cutline.stats.matrix import MOST_CLASSES
 
@@ -24,36 +24,8 @@ if TYPE_CHECKING:
 
 AS_FOUND = ReadOptions()
 
-_KINDS = {
-    "workbook": rb"PK\x03\x04|\xd0\xcf\x11\xe0",
-    "Parquet": rb"PAR1\x15",
-    "SPSS": rb"\$FL[23]",
-    "Stata": rb"<stata_dta>|[\x69-\x73][\x01\x02]\x01\x00",
-}
-_NOT_READ = {
-    'In R, save the table with write.csv(x, "predictions.csv"), and open that.': {
-        "an R data file": rb"RD[XAB][23]\n|[XAB]\n\x00\x00\x00[\x02\x03]",
-    },
-    "In Python, save the table with to_csv or numpy.savetxt, and open that.": {
-        "a Python pickle": rb"\x80[\x02-\x05]",
-        "a NumPy array": rb"\x93NUMPY",
-    },
-    "Save the table as CSV from the program that made it, and open that.": {
-        "a Feather file": rb"ARROW1|FEA1",
-        "an HDF5 file": rb"\x89HDF",
-        "a MATLAB file": rb"MATLAB \d\.\d MAT",
-        "a SAS data set": rb"\x00{12}\xc2\xea\x81\x60|HEADER RECORD\*{7}",
-        "a database": rb"SQLite format",
-        "a Weka ARFF file": rb"(?i)(%.*\n|\s)*+@relation",
-    },
-    "Open it in its own program, copy the table and paste it here.": {
-        "a PDF document": rb"%PDF-",
-        "a web page or XML": rb"(?i)(\xef\xbb\xbf)?\s*<(!doctype|html|\?xml|table)",
-        "a formatted document": rb"\{\\rtf",
-    },
-    "Unpack it first.": {"a packed archive": rb"BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|Rar!\x1a|\x28\xb5\x2f\xfd"},
-}
 _MOST_MATRIX_LINES = MOST_CLASSES + 100
+_HEAD_ROWS = 30
 _MOST_MATRIX_BYTES = 30_000_000
 
 
@@ -62,11 +34,7 @@ class Document:
 
     def __init__(self, stored: Stored, options: ReadOptions, progress: Progress) -> None:
         self._stored, self._given, self._progress = stored, options, progress
-        start = stored.sample[:4096] if stored.path else b""
-        self._kind = next((kind for kind, mark in _KINDS.items() if re.match(mark, start)), "text")
-        for advice, marks in _NOT_READ.items():
-            if kind := next((kind for kind, mark in marks.items() if re.match(mark, start)), None):
-                raise Problem(f"{formats.quoted(stored.name)} is {kind}, which Cutline does not read.", advice)
+        self._kind = kind_of(stored)
         if self._kind == "text":
             options = replace(options, encoding=find_encoding(stored, options.encoding) if stored.path else "utf-8")
         self._options = options
@@ -91,6 +59,11 @@ class Document:
         text = "" if self._stored.path else self._text()
         return replace(table, sources=(replace(table.sources[0], given=self._given, text=text),))
 
+    def mentions(self, page: str, name: str) -> bool:
+        """Whether a cell near the top of the sheet is this name."""
+        head = texts_of(list(islice(self._workbook.rows(page), _HEAD_ROWS)))
+        return name.casefold() in (cell.casefold() for row in head for cell in row)
+
     def matrix_text(self, page: str | None) -> str | None:
         """The page as text, if it is small enough to be a matrix."""
         if page is not None:
@@ -101,6 +74,12 @@ class Document:
         if self._kind != "text" or self._stored.lines > _MOST_MATRIX_LINES or self._stored.size > _MOST_MATRIX_BYTES:
             return None
         return self._text()
+
+    def sheet_notes(self, page: str | None) -> tuple[str, ...]:
+        others = [other for other in self.pages if other and other != page]
+        if not page or not others:
+            return ()
+        return (f"The sheet {formats.quoted(page)} was read; the workbook also has {formats.listed(others)}.",)
 
     @property
     def has_given_options(self) -> bool:
@@ -144,7 +123,8 @@ def opened(path: Path, options: ReadOptions, progress: Progress) -> Iterator[Doc
 def read_table(path: Path, options: ReadOptions = AS_FOUND, progress: Progress = unwatched) -> Table:
     """Of a workbook's sheets, the one in `options`, else the largest."""
     with opened(path, options, progress) as document:
-        return document.table(document.largest_page)
+        table = document.table(page := document.largest_page)
+        return replace(table, notes=(*document.sheet_notes(page), *table.notes))
 
 
 def read_pasted_table(text: str, options: ReadOptions = AS_FOUND) -> Table:

@@ -1,5 +1,6 @@
 """A file's cells as NumPy columns, before any of them has a role."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -61,6 +62,13 @@ class Source:
     sheets: tuple[str, ...] = ()
     given: ReadOptions = field(default_factory=ReadOptions)  # those of the options that the user set
     text: str = ""  # pasted rows, so that they can be read again with other options
+    rival_sheets: tuple[str, ...] = ()  # other sheets that seem to hold predictions too
+
+    @property
+    def title(self) -> str:
+        """The name, with the sheet where there was a choice."""
+        has_choice = len(self.sheets) > 1 and (self.rival_sheets or self.given.sheet)
+        return f"{self.name} [{self.options.sheet}]" if has_choice else self.name
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,6 +85,13 @@ class Table:
     @property
     def names(self) -> tuple[str, ...]:
         return tuple(column.name for column in self.columns)
+
+    @property
+    def shared_names(self) -> dict[str, str]:
+        """For columns that both joined files have, and to which the join added '(file)', their name in the files."""
+        stems = {name: name.rpartition(" (")[0] for name in self.names if len(self.sources) == 2}
+        times = Counter(stems.values())
+        return {name: stem for name, stem in stems.items() if stem and times[stem] == 2}
 
     def column(self, name: str) -> Column:
         return self.columns[self.names.index(name)]

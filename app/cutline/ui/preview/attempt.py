@@ -64,13 +64,29 @@ def with_options(before: Attempt, options: ReadOptions, progress: Progress) -> A
         try:
             result = open_again(before.table, choices, options, progress)
         except Unclear as unclear:
-            guess = with_choices(unclear.table, unclear.choices, progress)
-            return guess if guess.dataset else replace(guess, result=unclear)
+            return _guessed(unclear, progress)
         except Problem as failure:
             problem = failure
         else:
             return described(result) if isinstance(result, Dataset) else Attempt(before.table, choices, options, result)
     return Attempt(before.table, before.choices, options, problem)
+
+
+def with_join_on(before: Attempt, name: str, progress: Progress) -> Attempt:
+    """Joins the two files again. If that fails, the old join stays on show."""
+    try:
+        result = open_again(before.table, replace(before.choices, id=name), before.options, progress)
+    except Unclear as unclear:
+        return _guessed(unclear, progress)
+    except Problem as problem:
+        return replace(before, result=problem)
+    assert isinstance(result, Dataset)
+    return described(result)
+
+
+def _guessed(unclear: Unclear, progress: Progress) -> Attempt:
+    guess = with_choices(unclear.table, unclear.choices, progress)
+    return guess if guess.dataset else replace(guess, result=unclear)
 
 
 def _completed(attempt: Attempt) -> Attempt:

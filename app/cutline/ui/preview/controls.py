@@ -52,6 +52,7 @@ class Controls(QWidget):
         choose: Callable[[Choices], None],
         add_filter: Callable[[Choices, str], None],
         reread: Callable[[ReadOptions], None],
+        rejoin: Callable[[str], None],
     ) -> None:
         super().__init__()
         self._choose, self._add_filter, self._reread = choose, add_filter, reread
@@ -72,6 +73,8 @@ class Controls(QWidget):
         self._count = self._list("Cases in each row", "previewCount", partial(self._set, "count"))
         self._count.setToolTip(tip("For a table that is already counted: the column that says how many cases."))
         self._form.addRow(_heading("Rows"))
+        self._id = self._list("Match the files by", "previewId", rejoin)
+        self._id.setToolTip(tip("The column that names each case in both files."))
         self._filters = [self._filter_row(place) for place in range(_MOST_FILTERS)]
         self._file_heading = _heading("File")
         self._form.addRow(self._file_heading)
@@ -89,6 +92,7 @@ class Controls(QWidget):
     def show_attempt(self, attempt: Attempt) -> None:
         self._attempt = attempt
         self._show_roles(attempt)
+        self._show_join(attempt)
         self._show_filters(attempt)
         self._show_options(attempt)
 
@@ -143,6 +147,13 @@ class Controls(QWidget):
             entry.triggered.connect(lambda _=False, scores=toggled: self._set("scores", scores))
         if menu.isEmpty():
             menu.addAction("No column holds numbers").setEnabled(False)
+
+    def _show_join(self, attempt: Attempt) -> None:
+        table, shared = attempt.table, attempt.table.shared_names
+        can_join = len(table.sources) == 2 and all(source.path for source in table.sources)
+        names = dict.fromkeys(shared.get(name, name) for name in table.names if can_join)
+        self._id.offer([(name, name) for name in names], table.names[0])  # a join puts its id first
+        self._form.setRowVisible(self._id, can_join)
 
     def _show_filters(self, attempt: Attempt) -> None:
         where, columns = attempt.choices.where, [(name, name) for name in attempt.table.names]

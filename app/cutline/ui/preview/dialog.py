@@ -1,6 +1,5 @@
 """What was understood of a file. Every change is tried at once, and nothing is kept until the user accepts it."""
 
-import re
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -22,7 +21,7 @@ from cutline import formats
 from cutline.intake.classes import class_key
 from cutline.intake.dataset import Choices, Dataset, ReadMatrix, Unclear
 from cutline.intake.table import ReadOptions
-from cutline.problems import Problem
+from cutline.problems import Problem, for_the_window
 from cutline.progress import Progress
 from cutline.ui.errand import Errand
 from cutline.ui.faults import guarded
@@ -95,7 +94,7 @@ class PreviewDialog(QDialog):
         self._question, self._fault = label(wrap=True), named(label(wrap=True), "previewProblem", "Problem")
         self._question_card = card(row(self._question, margin=(10, 6, 10, 6)), "warning")
         self._fault_card = card(row(self._fault, margin=(10, 6, 10, 6)), "danger")
-        self._progress, self._controls = Banner(), Controls(self._choose, self._add_filter, self._reread)
+        self._progress, self._controls = Banner(), Controls(self._choose, self._add_filter, self._reread, self._rejoin)
         side = QScrollArea(widgetResizable=True)
         side.setFrameShape(QFrame.Shape.NoFrame)
         side.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -147,6 +146,9 @@ class PreviewDialog(QDialog):
     def _reread(self, options: ReadOptions) -> None:
         self._try(partial(attempts.with_options, self._attempt, options))
 
+    def _rejoin(self, name: str) -> None:
+        self._try(partial(attempts.with_join_on, self._attempt, name))
+
     def _rename(self, spelling: str, name: str) -> None:
         choices = self._wanted
         renames = tuple(pair for pair in choices.renames if class_key(pair[0]) != class_key(spelling))
@@ -188,16 +190,11 @@ class PreviewDialog(QDialog):
             isinstance(self._subject, Unclear) and isinstance(result, Problem) and result.what == self._subject.what
         )
         if is_asked:  # there was no guess to fill in
-            self._question.setText(_without_options(str(result)))
-        self._fault.setText(_without_options(str(result)) if isinstance(result, Problem) else "")
+            self._question.setText(for_the_window(str(result)))
+        self._fault.setText(for_the_window(str(result)) if isinstance(result, Problem) else "")
         self._fault_card.setVisible(bool(self._fault.text()) and not is_asked)
         self._summary.setText(_summary(result))
         self._open.setEnabled(not isinstance(result, Problem))
-
-
-def _without_options(message: str) -> str:
-    """Without the asides that are meant for the command line."""
-    return re.sub(r" \((?:on the command line|--)[^)]*\)", "", message)
 
 
 def _summary(result: Dataset | ReadMatrix | Problem) -> str:
