@@ -1,7 +1,6 @@
 """Writing files so that a failure loses nothing, and the folder for the program's own."""
 
 import os
-import secrets
 import shutil
 import time
 from collections.abc import Iterable, Iterator
@@ -18,7 +17,7 @@ _ABANDONED_SECONDS = 600  # a draft that another copy is still writing keeps cha
 def writing(target: Path, sources: Iterable[Path] = ()) -> Iterator[BinaryIO]:
     """A file that replaces `target` only once it is whole and on disk, and never replaces one of `sources`."""
     name, target = target.name, Path(os.path.realpath(target))
-    draft = target.parent / f".cutline-{secrets.token_hex(6)}.tmp"
+    draft = target.parent / f".cutline-{os.urandom(6).hex()}.tmp"
     try:
         exists = target.exists()
         if exists and any(source.exists() and target.samefile(source) for source in sources):

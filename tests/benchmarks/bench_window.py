@@ -56,7 +56,7 @@ def visit(bench, path):
 
 def run(bench):
     ours, bare = map(
-        min, zip(*((time_to_window(bench, OURS), time_to_window(bench, BARE)) for _ in range(7)), strict=True)
+        min, zip(*((time_to_window(bench, OURS), time_to_window(bench, BARE)) for _ in range(11)), strict=True)
     )
     yield within("Launch to a usable window", ours, "bare pyqtgraph window", bare, 1.5)
     visits = {rows: visit(bench, bench.csv(rows)) for rows in (*bench.sizes[:2], 1_000_000, bench.large)}

@@ -46,7 +46,7 @@ def run(paths: Sequence[Path], on_ready: Callable[[MainWindow], None] | None = N
         window.show()
     if paths:
         window.open_paths(paths)
-    QTimer.singleShot(50, lambda: threading.Thread(target=_import_ahead, daemon=True).start())
+    QTimer.singleShot(50, window, lambda: _get_ready(window))
     if on_ready is not None:
         QTimer.singleShot(0, lambda: on_ready(window))
     return application.exec()
@@ -72,6 +72,12 @@ def free_closed_files() -> None:
     """Their arrays sit in reference cycles, and the collector goes by the number of objects, not by their size."""
     gc.collect()  # the models,
     gc.collect()  # and then the results that were remembered for them
+
+
+def _get_ready(window: MainWindow) -> None:
+    """While the user looks at the start page."""
+    _ = window.workspace
+    threading.Thread(target=_import_ahead, daemon=True).start()
 
 
 def _import_ahead() -> None:

@@ -68,7 +68,7 @@ class Commands(QObject):
     def follow_page(self) -> None:
         """Behind the lessons or the wizard, the open work is out of the commands' reach."""
         window = self._window
-        self._work_is_hidden = window.pages.currentWidget() not in (window.workspace, window.start_page)
+        self._work_is_hidden = window.pages.currentWidget() not in (window.study_page, window.start_page)
         self.paste.setEnabled(not self._work_is_hidden)
         self._enable()
 

@@ -1,7 +1,9 @@
 """The main window: its pages, and the ways in from outside."""
 
 from collections.abc import Callable, Sequence
+from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
@@ -23,7 +25,9 @@ from cutline.ui.theme import theme
 from cutline.ui.widgets.banner import Banner
 from cutline.ui.widgets.basics import column, named
 from cutline.ui.widgets.refusal import Field, refuse
-from cutline.ui.workspace import Workspace
+
+if TYPE_CHECKING:
+    from cutline.ui.workspace import Workspace
 
 _ROOMY = QSize(1366, 768)
 
@@ -38,9 +42,9 @@ class MainWindow(QMainWindow):
         self.keeper = Keeper(self, self.store, self.banner)
         self.recovery = RecoveryBanner(self.keeper, self.banner)
         self.opener = Opener(self)
-        self.workspace = Workspace(self.store)
+        self.study_page = QWidget()
         self.pages = QStackedWidget()
-        self.notes = WithNotes(self.store, self.pages, self.workspace)
+        self.notes = WithNotes(self.store, self.pages, self.study_page)
         self.commands = Commands(self)
         others = [
             ("Type a matrix", self.commands.type_matrix),
@@ -49,7 +53,7 @@ class MainWindow(QMainWindow):
         ]
         self.start_page = StartPage(self.commands.open, others)
         self.pages.addWidget(self.start_page)
-        self.pages.addWidget(self.workspace)
+        self.pages.addWidget(self.study_page)
         self.pages.currentChanged.connect(self.commands.follow_page)
         centre = QWidget()
         centre.setLayout(column(self.recovery, self.banner, (self.notes, 1), spacing=0))
@@ -59,13 +63,22 @@ class MainWindow(QMainWindow):
         self.resize(_ROOMY.boundedTo(self.screen().availableSize()))
         self.start_page.sample_chosen.connect(self.opener.open_sample)
         self.start_page.file_chosen.connect(lambda path: self.open_paths([path]))
-        self.workspace.role_bar.details_wanted.connect(self.opener.show_details)
-        self.workspace.matrix.text_pasted.connect(self.opener.open_text)
         self.keeper.changed.connect(self._show_title)
         self.store.opened.connect(self.show_study)
         self.store.refused.connect(self._show_refusal)
         self.store.settled.connect(self._clear_problem)
         self.store.busy.connect(self._show_busy)
+
+    @cached_property
+    def workspace(self) -> "Workspace":
+        """Built on first use, so that the start page does not wait for it."""
+        from cutline.ui.workspace import Workspace
+
+        made = Workspace(self.store)
+        made.role_bar.details_wanted.connect(self.opener.show_details)
+        made.matrix.text_pasted.connect(self.opener.open_text)
+        self.study_page.setLayout(column(made))
+        return made
 
     def open_paths(self, paths: Sequence[Path]) -> None:
         self.opener.open_paths(paths)
@@ -81,7 +94,8 @@ class MainWindow(QMainWindow):
 
     def show_study(self) -> None:
         study = self.store.study
-        self.pages.setCurrentWidget(self.workspace if study else self.start_page)
+        self.workspace.show()
+        self.pages.setCurrentWidget(self.study_page if study else self.start_page)
         if study and not study.has_file:
             self.workspace.matrix.view.setFocus()
         elif study:
@@ -94,7 +108,7 @@ class MainWindow(QMainWindow):
         self.banner.say(text)
 
     def paste(self) -> None:
-        if self.pages.currentWidget() is self.workspace:
+        if self.pages.currentWidget() is self.study_page:
             self.workspace.matrix.paste()
         else:
             self.opener.open_text(QGuiApplication.clipboard().text())
