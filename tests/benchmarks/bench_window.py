@@ -71,6 +71,7 @@ def run(bench):
         beside = f"{duration(small['frames'][tab])} at 1,000 rows"
         met = frame <= 1 / 120 and frame <= 1.5 * small["frames"][tab]
         yield Row(f"One frame of a drag, {tab}, {bench.large:,} rows", duration(frame), beside, "8.3 ms; 1.5x", met)
+    yield Row("One frame of dragging the supposed prevalence, 1,000 rows", duration(small["prevalence"]))
     for rows in (1_000, bench.large):
         job, freeze = max(visits[rows]["freezes"].items(), key=lambda item: item[1])
         yield Row(f"Longest freeze, {rows:,} rows ({job})", duration(freeze), "", "100 ms", freeze <= 0.1)

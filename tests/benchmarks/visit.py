@@ -95,8 +95,13 @@ class Visit:
             if tabs.isTabVisible(index):
                 with self.job(f"opening {tabs.tabText(index)}"):
                     tabs.setCurrentIndex(index)
+                if tabs.tabText(index) == "Groups" and "group" in window.store.study.data.table.names:
+                    with self.job("choosing the groups"):
+                        find(window, "group").setCurrentText("group")
                 self.use_pages(tabs.tabText(index), tabs.currentWidget())
-        seen = {"open": self.waits["opening"], "memory": memory, "waits": self.waits}
+        # That plot moves the prevalence, not the cut-off.
+        prevalence = self.frames.pop("Cut-off: Prevalence", None)
+        seen = {"prevalence": prevalence, "open": self.waits["opening"], "memory": memory, "waits": self.waits}
         return seen | {"frames": self.frames, "freezes": self.freezes}
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from cutline.stats.memo import once
 from cutline.stats.sweep import Floats, Ints
 
 
@@ -29,13 +30,17 @@ class Rivals:
         keys.sort()
         return cls(chosen, np.bincount(cells, minlength=size * size).reshape(size, size), keys)
 
+    @once
+    def _filled(self) -> tuple[Ints, Ints]:
+        """The cells of `fallback` that have cases, and where each one's keys begin."""
+        cells = np.flatnonzero(self.fallback)
+        return cells, self.keys.searchsorted(cells * len(self.keys))
+
     def counts(self, called: int) -> Ints:
         """The matrix when the `called` cases with the highest scores get the chosen class."""
-        cells, cases = np.flatnonzero(self.fallback), len(self.keys)
+        cells, starts = self._filled
         counts = np.zeros_like(self.fallback)
-        counts.flat[cells] = self.keys.searchsorted((cells + 1) * cases - called) - self.keys.searchsorted(
-            cells * cases
-        )
+        counts.flat[cells] = self.keys.searchsorted((cells + 1) * len(self.keys) - called) - starts
         counts[:, self.chosen] = self.fallback.sum(axis=1) - counts.sum(axis=1)
         return counts
 

@@ -110,7 +110,8 @@ def calls(evaluation: Evaluation) -> tuple[Indices, Indices]:
             scores[:, cut] = np.where(scores[:, cut] >= threshold, np.inf, -np.inf)
         return places[predictions.truth], places[scores.argmax(axis=1)]
 
-    return remembered(evaluation, "calls", (threshold, cut, matrix.classes), compute, len(predictions) // 8, keep=1)
+    work = (len(predictions) if model.class_scores is None else model.class_scores.size) // 8
+    return remembered(evaluation, "calls", (threshold, cut, matrix.classes), compute, work, keep=1)
 
 
 def figure(evaluation: Evaluation, key: str, for_class: str | None = None) -> Figure:

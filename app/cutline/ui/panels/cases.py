@@ -75,7 +75,6 @@ class _Filters(Controls):
         self._which.setToolTip(tip("You can also click a cell of the matrix."))
         self.search = named(QLineEdit(), "findCases", "Find")
         self.search.setPlaceholderText("Find text, or > 40")
-        self.search.setClearButtonEnabled(True)
         self._where = named(Choice("", lambda name: tab.look(search_in=name), 9, 14), "findIn", "The column to search")
         pause = QTimer(self, singleShot=True, interval=_TYPING_MS)
         self.search.textChanged.connect(lambda: pause.start())
