@@ -122,3 +122,20 @@ def test_a_files_name_gives_no_role_to_an_input_that_both_files_have(tmp_path):
     frame(id=SHUFFLED, male=COIN, claim=Y).to_csv(paths[0], index=False)
     frame(id=SHUFFLED, male=COIN, claim=P).to_csv(paths[1], index=False)
     assert_cases(open_files(paths), Y, score=P, means="1")
+
+
+@pytest.mark.parametrize("extra", [{"test_score": AGE}, {"precip_prob": SHARE}])
+def test_an_input_with_a_scores_word_is_no_model(extra):
+    assert_cases(read(**extra, actual=Y, predicted=CALL, phat=P), Y, CALL, P, "1")
+
+
+def test_a_truths_word_in_an_inputs_name_does_not_settle_it():
+    assert_cases(read(real_estate=COIN, observed_value=Y, predicted=CALL), Y, CALL)
+    with pytest.raises(Unclear, match="hired"):
+        read(real_estate=COIN, hired=Y, predicted=CALL)
+
+
+def test_whole_numbers_head_columns_of_probabilities():
+    names = ("ash", "elm", "oak")
+    dataset = read(**{str(place): P3[:, place] for place in range(3)}, species=named(Y3, *names))
+    assert_cases(dataset, named(Y3, *names), class_scores={"elm": P3[:, 1]})

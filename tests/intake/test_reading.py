@@ -7,6 +7,8 @@ import zipfile
 import numpy as np
 import pytest
 import xlsxwriter
+from arro3.core import Array, Table
+from arro3.io import write_parquet
 
 from cutline.intake import columns, limits
 from cutline.intake.dataset import Choices
@@ -172,3 +174,20 @@ def test_workbooks_that_would_fill_the_memory(tmp_path, monkeypatch):
     monkeypatch.setattr(limits, "MOST_WORKBOOK_BYTES", 2_000_000)
     with pytest.raises(Problem, match="more than 2 MB"):
         read_table(tmp_path / "big.xlsx")
+
+
+def test_a_parquet_files_rows_are_known_before_it_is_read(tmp_path, monkeypatch):
+    write_parquet(Table.from_pydict({"n": Array.from_numpy(np.zeros(70_000))}), str(path := tmp_path / "long.parquet"))
+    monkeypatch.setattr(limits, "MOST_ROWS", 70_000)
+    assert len(read_table(path)) == 70_000
+    monkeypatch.setattr(limits, "MOST_ROWS", 69_999)
+    with pytest.raises(Problem, match="69,999 rows"):
+        read_table(path, progress=lambda _, doing: doing == "Reading the rows" and pytest.fail("read too early"))
+
+
+def test_full_width_digits_and_a_row_of_no_units(tmp_path):
+    lines = frame(actual=Y, score=P).to_csv(index=False).splitlines()
+    lines[1:2] = [",-", lines[1][:2] + lines[1][2:].translate(str.maketrans("0123456789.", "０１２３４５６７８９．"))]
+    dataset = opened(tmp_path, "\n".join(lines))
+    assert_cases(dataset, Y, score=P, means="1")
+    assert not dataset.predictions.left_out

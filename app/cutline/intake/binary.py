@@ -1,6 +1,8 @@
 """Parquet, SPSS and Stata files."""
 
 import io
+import re
+import struct
 from typing import Any
 
 import numpy as np
@@ -14,6 +16,8 @@ from cutline.problems import Problem
 from cutline.progress import Progress
 
 _STEP = 50_000
+# In Parquet's footer (Thrift, compact), the number of rows lies between the schema's end and the list of row groups.
+_ROWS_FIELD = re.compile(rb"\x00\x16([\x80-\xff]{0,9}[\x00-\x7f])\x19")
 
 
 def read_parquet(stored: Stored, progress: Progress) -> Table:
@@ -22,11 +26,15 @@ def read_parquet(stored: Stored, progress: Progress) -> Table:
     from cutline.intake import arrow
 
     with blamed_on_damage(stored.name, "Parquet file"), stored.open() as file:
-        file.seek(-4, io.SEEK_END)
-        if file.read() != b"PAR1":  # cut short, on which the reader would panic aloud
+        file.seek(-8, io.SEEK_END)
+        footer_size, mark = struct.unpack("<I4s", file.read())
+        if mark != b"PAR1":  # cut short, on which the reader would panic aloud
             raise damaged(stored.name, "Parquet file")
+        file.seek(-8 - footer_size, io.SEEK_END)
+        declared = _declared_rows(file.read(footer_size))
         reader = arrow_io.read_parquet(file, batch_size=_STEP)
         names = [name if not name.startswith("__index_level") else "" for name in reader.schema.names]
+        limits.check_shape(stored.name, declared, len(names))
         builders, length = [ColumnBuilder() for _ in names], 0
         for batch in reader:
             length += batch.num_rows
@@ -35,6 +43,12 @@ def read_parquet(stored: Stored, progress: Progress) -> Table:
                 progress(None, "Reading the rows")
                 arrow.add_array(builder, array)
     return _table(stored, names, builders, ())
+
+
+def _declared_rows(footer: bytes) -> int:
+    """The reader does not tell, and a file past the limits must be refused before it fills the memory."""
+    field = _ROWS_FIELD.search(footer)
+    return sum((byte & 0x7F) << 7 * place for place, byte in enumerate(field[1])) // 2 if field else 0
 
 
 def read_labelled(stored: Stored, program: str, progress: Progress) -> Table:

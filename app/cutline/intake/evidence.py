@@ -33,6 +33,12 @@ class Profile:
     def says(self, *kinds: str) -> bool:
         return vocabulary.mentions(self.read_as, *kinds)
 
+    def says_only(self, *kinds: str) -> bool:
+        """'score_b' and 'model score 2' say only score and model; 'credit score' says more."""
+        words = vocabulary.words(self.read_as)
+        is_plain = all(len(word) < 3 or vocabulary.is_word(word, *kinds, "filler") for word in words)
+        return self.says(*kinds) and (is_plain or vocabulary.is_word(self.read_as, *kinds))
+
     @property
     def words(self) -> tuple[str, ...]:
         return vocabulary.words(self.name) if self.column.named else ()
@@ -166,12 +172,11 @@ class Evidence:
 def _discount_class_names(profiles: Sequence[Profile]) -> None:
     """Where the classes are 'real' and 'fake', 'P(real)' is no truth; nor is 'error' a by-product beside 'ok'."""
     few = (one.column.levels for one in profiles[:200] if one.column.levels is not None and len(one.column.levels) < 20)
-    misleading = {
-        vocabulary.plain(text) for texts in few for text in texts if vocabulary.is_word(text, "truth", "by_product")
-    }
-    for profile in profiles if misleading else ():
-        if misleading.intersection(profile.words) and profile.has_fractions:
-            profile.read_as = " ".join(word for word in profile.words if word not in misleading)
+    misleading = {text for texts in few for text in texts if vocabulary.mentions(text, "truth", "by_product")}
+    for words in map(vocabulary.words, sorted(misleading)):
+        for profile in profiles:
+            if set(words) <= set(profile.words) and profile.has_fractions:
+                profile.read_as = " ".join(word for word in vocabulary.words(profile.read_as) if word not in words)
 
 
 def _pair_twins(profiles: Sequence[Profile], shared: dict[str, str]) -> None:

@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cutline.intake import vocabulary
 from cutline.intake.class_scores import ClassNames, ClassScores, named_groups
 from cutline.intake.dataset import Choices
 from cutline.intake.evidence import (
@@ -19,6 +18,8 @@ from cutline.intake.evidence import (
     significance,
     translation,
 )
+
+SURE_NAME = 8
 
 
 class Tie(NamedTuple):
@@ -38,9 +39,9 @@ def name_merit(profile: Profile) -> float:
     if profile.says(*SCORE_WORDS) and profile.numbers is not None:
         if profile.says("truth") and not profile.has_fractions:
             return 1
-        return -1 if profile.distinct < 4 and not vocabulary.is_word(profile.name, *SCORE_WORDS) else -4
+        return -1.5 if profile.distinct < 4 else -4
     if profile.says("truth"):
-        return 8
+        return SURE_NAME if profile.says_only("truth", "outcome") else 5  # 'real estate' says little
     if profile.says("model", "count"):
         return 0.5 if profile.says("outcome") else -2.5
     return 2.5 if profile.says("outcome") else 0
@@ -88,7 +89,8 @@ class Jury:
         groups = named_groups(numeric, names, candidate.classes)
         groups = self._groups[candidate] = [group for group in groups if group.columns[0].distinct > 2]  # not one-hot
         merit = name_merit(candidate) - 8 * (candidate is self._verdict)
-        is_scored = groups or self._evidence.scored_class in candidate.classes
+        is_scored = any(set(group.keys) >= set(candidate.classes) for group in groups)
+        is_scored |= self._evidence.scored_class in candidate.classes
         merit += 2 * bool(is_scored or any(names.named_by(profile, candidate.classes) for profile in scores))
         if self.is_referred_to(candidate):
             merit += 6
@@ -127,7 +129,7 @@ class Jury:
         ):
             return False
         tie = self.tie(candidate)
-        return tie.is_clear and tie.sigmas > self.tie(other).sigmas + 3 and not candidate.says("model")
+        return tie.is_clear and tie.sigmas > self.tie(other).sigmas + 2
 
     def tie(self, candidate: Profile) -> Tie:
         """The closest of its ties to the predictions."""

@@ -43,10 +43,11 @@ class Body:
         self.width = max(map(len, rows), default=0)
         self._rows_with = Counter(cell for row in rows for cell in {cell.casefold() for cell in row})
         sample = full[len(full) // 4 or 1 :][-40:] or full
-        self.numeric, self.repetitive = [], []
+        self.numeric, self.repetitive, self._fractional = [], [], []
         for place in range(self.width):
             cells = [row[place] for row in sample if place < len(row) and not numbers.is_missing(row[place])]
             self.numeric.append(2 * sum(map(numbers.is_number, cells)) > len(cells))
+            self._fractional.append(sum(bool(_FRACTION.search(cell)) for cell in cells) > 0.9 * len(cells) > 4)
             self.repetitive.append(4 * sum(map(self.recurs, cells)) >= 3 * len(cells) > 0)
 
     def recurs(self, cell: str) -> bool:
@@ -91,7 +92,9 @@ class Body:
             return False
         if self.words_among_numbers(row) or not self.usual_cells(row):
             return True
-        return self.role_words(row) >= (1 if self.strangers(row) else 2)
+        # Classes such as 0, 1 and 2 head their columns of probabilities.
+        whole = {cell for place, cell in enumerate(row) if self._fractional[place] and cell.isdecimal()}
+        return self.role_words(row) + bool(self.strangers(row)) + (len(whole) > 1) + (len(whole) > 2) >= 2
 
 
 def find_layout(rows: Sequence[Row], header_row: int | None = None) -> Layout:
@@ -108,7 +111,7 @@ def find_layout(rows: Sequence[Row], header_row: int | None = None) -> Layout:
         first += 2
     elif first < len(rows) and body.size > 6:  # a row of units or types
         row = rows[first]
-        if body.words_among_numbers(row) and not body.usual_cells(row):
+        if (body.words_among_numbers(row) or "-" in row) and not body.usual_cells(row):
             first += 1
     while first < len(rows) and is_blank(rows[first]):
         first += 1

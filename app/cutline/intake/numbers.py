@@ -33,6 +33,8 @@ _INFINITE = re.compile(r"([-+]?)(inf|infinity|∞)", re.IGNORECASE)
 _CODE = re.compile(r"0\d+|\d{16,}")  # a number would lose its zeros or its last digits
 _COULD_BE_THOUSANDS = re.compile(r"\D*[1-9]\d{0,2}[.,]\d{3}\D*")
 _MOST_EXAMINED = 5_000
+# No-break spaces, and the full-width digits and signs of East Asian keyboards.
+_NARROWED = {0xA0: 0x20, 0x202F: 0x20} | {0xFEE0 + code: code for code in range(0x21, 0x7F)}
 
 
 @dataclass(frozen=True, eq=False)
@@ -112,4 +114,4 @@ def just_beyond(limit: float, side: int, others: NDArray[np.float64]) -> float:
 
 
 def _match(text: str, mark: str) -> re.Match[str] | None:
-    return _FORMS[mark].fullmatch(text.replace("\xa0", " ").replace("\u202f", " ")) if len(text) < 400 else None
+    return _FORMS[mark].fullmatch(text if text.isascii() else text.translate(_NARROWED)) if len(text) < 400 else None

@@ -11,12 +11,24 @@ from cutline.intake.class_scores import ClassNames, ClassScores, named_groups, n
 from cutline.intake.classes import coded_positive
 from cutline.intake.dataset import Choices, Unclear
 from cutline.intake.direction import Direction, Output
-from cutline.intake.evidence import SCORE_WORDS, Evidence, Profile, is_cut_from, kappa, keys_like, leaning, overlap
+from cutline.intake.evidence import (
+    SCORE_WORDS,
+    Evidence,
+    Profile,
+    is_cut_from,
+    kappa,
+    keys_like,
+    leaning,
+    overlap,
+    significance,
+)
+from cutline.intake.jury import is_named_in
 from cutline.problems import Problem
 
 Scores = Profile | ClassScores
 
 _MOST_MODELS = 50
+_OUTPUT_WORDS = (*SCORE_WORDS, "model", "predicted", "outcome")
 
 
 class OutputFinder:
@@ -65,7 +77,8 @@ class OutputFinder:
     # ---- Predicted labels
 
     def _shares_classes(self, profile: Profile) -> bool:
-        if profile.labels is None or (profile.says(*SCORE_WORDS) and not profile.says("predicted", "outcome")):
+        is_score = profile.says(*SCORE_WORDS) and not profile.says("predicted", "outcome")
+        if profile.labels is None or (is_score and not is_named_in(self._truth, profile)):
             return False
         if not profile.says("predicted"):
             return overlap(profile, self._truth) >= 0.9 and (profile.distinct > 1 or profile.says("model"))
@@ -84,7 +97,7 @@ class OutputFinder:
         sure = []
         for profile in others[:_MOST_MODELS]:
             is_copy = np.array_equal(profile.keys, truth.keys)
-            if is_copy and truth.words and set(truth.words) <= set(profile.words):
+            if is_copy and is_named_in(truth, profile):
                 continue  # SAS repeats 'flag' as 'F_flag'
             is_repeat = any(np.array_equal(profile.keys, other.keys) for other in named)
             is_verdict = (
@@ -106,7 +119,7 @@ class OutputFinder:
     def _is_a_model_too(self, labels: Profile) -> bool:
         """Beside other output, one word of a name is not enough: 'auto_pay' and 'risk flag' are inputs."""
         truth = self._truth
-        is_only_called_model = _has_only_words(labels, "model", "outcome")
+        is_only_called_model = labels.says_only("model", "outcome")
         if labels.place < truth.place and not is_only_called_model:
             return False
         follows_truth = kappa(keys_like(labels, truth), truth.keys) > max(0.2, 2 / np.sqrt(len(truth.keys)))
@@ -175,7 +188,26 @@ class OutputFinder:
             is_scarce = 2 * profile.present.sum() < max(other.present.sum() for other in named)
             if not is_scarce and not _repeats(profile, originals, groups):
                 kept.append(profile)
-        return [*groups, *kept]
+        return [*groups, *self._without_inputs(kept, groups)]
+
+    def _without_inputs(self, lone: Sequence[Profile], groups: Sequence[ClassScores]) -> list[Profile]:
+        """Beside a sure model, 'test score' and 'rain_prob' need more than their names to count as models."""
+        truth = self._truth
+        has_labels = [one for one in lone if any(is_cut_from(labels, one) for labels in self._alike[:10])]
+        plain = [one for one in lone if one.has_fractions and one.says_only(*_OUTPUT_WORDS)]
+        sure = {*has_labels, *plain, *(profile for group in groups for profile in group.columns)}
+        usual_words = {word for profile in sure for word in profile.words}
+
+        def is_model(score: Profile) -> bool:
+            if score in sure or (score.place > truth.place and usual_words.intersection(score.words)):
+                return True
+            key = truth.classes[0]
+            return significance(leaning(score.numbers, truth.keys, key), truth.keys, key) > 4
+
+        kept = [score for score in lone if not sure or is_model(score)]
+        if inputs := [score.name for score in lone if score not in kept]:
+            self.notes.append(f"Taken as input, not as a model’s score: {formats.listed(inputs)}.")
+        return kept
 
     def _is_named_score(self, profile: Profile) -> bool:
         if profile.says("truth") and not profile.says(*SCORE_WORDS):
@@ -265,12 +297,7 @@ class OutputFinder:
 
 
 def _is_only_called_score(profile: Profile) -> bool:
-    """'score_b' and 'model score 2', but not 'credit score'."""
-    return profile.says("score") and _has_only_words(profile, *SCORE_WORDS, "model", "predicted", "outcome")
-
-
-def _has_only_words(profile: Profile, *kinds: str) -> bool:
-    return all(len(word) < 3 or vocabulary.is_word(word, *kinds) for word in profile.words)
+    return profile.says("score") and profile.says_only(*_OUTPUT_WORDS)
 
 
 def _repeats(score: Profile, originals: Sequence[Profile], groups: Sequence[ClassScores]) -> bool:

@@ -67,7 +67,8 @@ class Document:
     def matrix_text(self, page: str | None) -> str | None:
         """The page as text, if it is small enough to be a matrix."""
         if page is not None:
-            if self._workbook.height(page) > min(_MOST_MATRIX_LINES, self._workbook.width(page) + 100):
+            height, width = self._workbook.height(page), self._workbook.width(page)
+            if max(height, width) > _MOST_MATRIX_LINES or height > width + 100:
                 return None
             rows = texts_of(list(self._workbook.rows(page)))
             return "\n".join("\t".join(" ".join(cell.split()) for cell in row) for row in rows)

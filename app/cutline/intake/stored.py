@@ -3,6 +3,7 @@
 import gzip
 import hashlib
 import io
+import re
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
@@ -87,7 +88,9 @@ def blamed_on_damage(name: str, kind: str) -> Iterator[None]:
         yield
     except (Problem, Cancelled, MemoryError, KeyboardInterrupt, SystemExit):
         raise
-    except BaseException:
+    except BaseException as error:
+        if cells := re.search(r"Cell limit exceeded \((\d+)", str(error)):  # the workbook reader's own guard
+            limits.check_cells(name, int(cells[1]), limits.MOST_SHEET_CELLS)
         raise damaged(name, kind) from None
 
 

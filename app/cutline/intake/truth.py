@@ -13,7 +13,7 @@ from cutline.intake.evidence import (
     Profile,
     keys_like,
 )
-from cutline.intake.jury import Jury, is_named_in, name_merit
+from cutline.intake.jury import SURE_NAME, Jury, is_named_in, name_merit
 from cutline.problems import Problem
 
 _MOST_WEIGHED = 25
@@ -29,7 +29,7 @@ def guess_truth(evidence: Evidence, choices: Choices) -> tuple[Profile, tuple[st
     candidates = sorted((profile for profile in free if _could_be_truth(profile)), key=name_merit, reverse=True)
     forecasts = [profile for profile in free if profile.says("predicted") and not profile.is_share][:10]
     for profile in free:
-        is_named = name_merit(profile) >= (8 if candidates else 2) or (
+        is_named = name_merit(profile) >= (5 if candidates else 2) or (
             profile.distinct > 20 and any(is_named_in(profile, other) for other in forecasts if other is not profile)
         )
         if is_named and profile not in candidates and all(name_merit(other) < 2 for other in candidates):
@@ -79,7 +79,7 @@ def guess_truth(evidence: Evidence, choices: Choices) -> tuple[Profile, tuple[st
 
 def _rivals(best: Profile, merits: dict[Profile, float], jury: Jury) -> list[Profile]:
     """Columns with nearly its merit and, if the predictions have nothing to do with it, those that they follow."""
-    is_doubtful = name_merit(best) < 8 and not jury.is_referred_to(best) and not jury.tie(best).is_clear
+    is_doubtful = name_merit(best) < SURE_NAME and not jury.is_referred_to(best) and not jury.tie(best).is_clear
     rivals: list[Profile] = []
     for profile in sorted(merits, key=lambda one: (-merits[one], one.place)):
         if any(np.array_equal(keys_like(profile, other), other.keys) for other in (best, *rivals)):
