@@ -139,3 +139,8 @@ def test_whole_numbers_head_columns_of_probabilities():
     names = ("ash", "elm", "oak")
     dataset = read(**{str(place): P3[:, place] for place in range(3)}, species=named(Y3, *names))
     assert_cases(dataset, named(Y3, *names), class_scores={"elm": P3[:, 1]})
+
+
+def test_the_column_that_sas_repeats_is_the_truth_even_of_a_useless_model():
+    dataset = read(remote=COIN[::-1], germinated=COIN, _FROM_=COIN, _INTO_=CALL, IP_0=(1 - P).round(4), IP_1=P)
+    assert_cases(dataset, COIN, CALL, P, "1")

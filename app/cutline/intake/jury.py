@@ -98,6 +98,7 @@ class Jury:
             merit -= 4
         elif not candidate.says("model"):
             merit += 3 * any(is_named_in(candidate, score) for score in scores)
+        merit += 2 * self._has_copy(candidate)
         if predicted:
             merit += max(_fit_of_classes(profile, candidate) for profile in predicted)
         elif len(candidate.classes) != 2 and not groups:
@@ -142,6 +143,17 @@ class Jury:
             leans = (leaning(score.numbers, keys, key) for score in self._scores if score is not candidate)
             ties += [Tie(significance(lean, keys, key), abs(lean)) for lean in leans]
         return max(ties, default=Tie(0, 0))
+
+    def _has_copy(self, candidate: Profile) -> bool:
+        """Some tools repeat the truth among their output."""
+        alike = (one for one in self._labelled[:200] if one is not candidate and one.classes == candidate.classes)
+        is_telling = len(candidate.values) >= 20 and candidate.distinct > 1 and candidate not in self._predicted
+        return (
+            is_telling
+            and any(np.array_equal(one.keys, candidate.keys) and one.place > candidate.place for one in alike)
+            and not self._is_derived(candidate)
+            and not self._evidence.table.shared_names
+        )
 
     def _is_derived(self, labels: Profile, like: Profile | None = None) -> bool:
         """Whether the labels follow from scores whose own labels are not already known, as a model's do."""
