@@ -10,7 +10,8 @@ from cutline import formats
 from cutline.intake import vocabulary
 from cutline.intake.classes import coded_positive, natural_order, usual_positive
 from cutline.intake.columns import Floats
-from cutline.intake.evidence import SCORE_WORDS, Evidence, Keys, Profile, keys_like
+from cutline.intake.evidence import SCORE_WORDS, Evidence, Keys, Profile
+from cutline.intake.relations import keys_like
 
 Words = tuple[str, ...]
 

@@ -9,7 +9,8 @@ from cutline import formats
 from cutline.intake.class_scores import ClassNames, ClassScores
 from cutline.intake.classes import coded_positive, natural_order
 from cutline.intake.dataset import Choices
-from cutline.intake.evidence import Evidence, Profile, is_cut_from, keys_like, leaning
+from cutline.intake.evidence import Evidence, Profile
+from cutline.intake.relations import is_cut_from, keys_like, leaning
 from cutline.problems import Problem
 
 

@@ -6,11 +6,10 @@ import numpy as np
 
 from cutline.intake.class_scores import ClassNames, ClassScores, named_groups
 from cutline.intake.dataset import Choices
-from cutline.intake.evidence import (
-    SCORE_WORDS,
-    Evidence,
-    Profile,
+from cutline.intake.evidence import SCORE_WORDS, Evidence, Profile
+from cutline.intake.relations import (
     is_cut_from,
+    is_named_in,
     kappa,
     keys_like,
     leaning,
@@ -172,8 +171,3 @@ def _fit_of_classes(predicted: Profile, candidate: Profile) -> float:
         return -2
     # Models often write 1 and 0 for words, but hardly words for 1 and 0.
     return 0 if candidate.numbers is not None and translation(predicted, candidate) and predicted.numbers is None else 3
-
-
-def is_named_in(candidate: Profile, output: Profile) -> bool:
-    own, theirs = candidate.words, output.words
-    return bool(own) and any(theirs[start : start + len(own)] == own for start in range(len(theirs)))

@@ -20,7 +20,8 @@ from cutline.intake.classes import (
 from cutline.intake.codes import Codes, recode, tally
 from cutline.intake.dataset import Choices, Unclear
 from cutline.intake.direction import Output
-from cutline.intake.evidence import Evidence, Profile, overlap, translation
+from cutline.intake.evidence import Evidence, Profile
+from cutline.intake.relations import overlap, translation
 from cutline.stats.matrix import MOST_CLASSES
 
 

@@ -11,18 +11,8 @@ from cutline.intake.class_scores import ClassNames, ClassScores, named_groups, n
 from cutline.intake.classes import coded_positive
 from cutline.intake.dataset import Choices, Unclear
 from cutline.intake.direction import Direction, Output
-from cutline.intake.evidence import (
-    SCORE_WORDS,
-    Evidence,
-    Profile,
-    is_cut_from,
-    kappa,
-    keys_like,
-    leaning,
-    overlap,
-    significance,
-)
-from cutline.intake.jury import is_named_in
+from cutline.intake.evidence import SCORE_WORDS, Evidence, Profile
+from cutline.intake.relations import is_cut_from, is_named_in, kappa, keys_like, leaning, overlap, significance
 from cutline.problems import Problem
 
 Scores = Profile | ClassScores

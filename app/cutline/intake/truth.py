@@ -8,12 +8,9 @@ from cutline import formats
 from cutline.intake import vocabulary
 from cutline.intake.classes import too_varied
 from cutline.intake.dataset import Choices, Unclear
-from cutline.intake.evidence import (
-    Evidence,
-    Profile,
-    keys_like,
-)
-from cutline.intake.jury import SURE_NAME, Jury, is_named_in, name_merit
+from cutline.intake.evidence import Evidence, Profile
+from cutline.intake.jury import SURE_NAME, Jury, name_merit
+from cutline.intake.relations import is_named_in, keys_like
 from cutline.problems import Problem
 
 _MOST_WEIGHED = 25
