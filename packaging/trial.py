@@ -89,6 +89,7 @@ def close_windows(count: int, title: str = "Cutline") -> None:
 
 def time_first_window(frozen: list[object], source: list[object], env: dict[str, str]) -> None:
     """Alternates the two, so that a change in the machine's load falls on both. The first round warms the cache."""
+    env = env | {"PYTHONDONTWRITEBYTECODE": ""}  # or the source would be compiled at every start
     rounds = [[_seconds_to_window(command, env) for command in (frozen, source)] for _ in range(8)][1:]
     ours, theirs = (statistics.median(times) for times in zip(*rounds, strict=True))
     print(f"       first window: frozen {ours:.2f} s, from source {theirs:.2f} s, ratio {ours / theirs:.2f}")
@@ -104,6 +105,7 @@ def _seconds_to_window(command: list[object], env: dict[str, str]) -> float:
                 if not select.select([events.stdout], [], [], _PATIENCE)[0]:
                     sys.exit(f"{command[0]} showed no window.")
             seconds = time.perf_counter() - began
+            time.sleep(1.5)  # a window that has only just appeared can miss a key
             close_windows(1)
             program.wait(_PATIENCE)
     return seconds
