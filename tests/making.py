@@ -9,6 +9,9 @@ from pathlib import Path
 import pytest
 
 from cutline.cli import main
+from cutline.intake.reading import AS_FOUND, Document
+from cutline.intake.stored import stored_text
+from cutline.progress import unwatched
 
 CASES = Path(__file__).parent / "cases"
 
@@ -21,6 +24,10 @@ def write_csv(path, **columns):
     with path.open("w", newline="", encoding="utf-8") as file:
         csv.writer(file).writerows([columns, *zip(*columns.values(), strict=True)])
     return path
+
+
+def table_of(text, options=AS_FOUND):
+    return Document(stored_text(text), options, unwatched).table(None)
 
 
 def run(*words):

@@ -13,12 +13,12 @@ from arro3.io import write_parquet
 from cutline.intake import columns, limits
 from cutline.intake.dataset import Choices
 from cutline.intake.opening import open_files
-from cutline.intake.reading import read_pasted_table, read_table
+from cutline.intake.reading import read_table
 from cutline.intake.table import ReadOptions
 from cutline.problems import Problem
 from cutline.progress import Cancelled
 from tests.intake.simulated import CALL, P, Y, assert_cases, frame, named, opened
-from tests.making import CASES
+from tests.making import CASES, table_of
 
 TABLE = frame(actual=named(Y, "sain", "fêlé"), predicted=named(CALL, "sain", "fêlé"), probability=P)
 LONG = 40_000  # several blocks
@@ -76,25 +76,25 @@ def test_a_long_file_with_oddities_far_down(separator, decimal, encoding, tmp_pa
 def test_a_long_column_of_ids(repeats, monkeypatch):
     monkeypatch.setattr(columns, "_MOST_UNPACKED", 1_000)
     ids = [f"case é{row}" for row in range(LONG)] + ["case é7"] * repeats
-    column = read_pasted_table(frame(id=ids, truth="yes").to_csv(index=False)).column("id")
+    column = table_of(frame(id=ids, truth="yes").to_csv(index=False)).column("id")
     assert list(column.levels) == ids[:LONG]
     assert [column.levels[code] for code in column.values] == ids
 
 
 def test_line_breaks_in_quotes_across_blocks():
     notes = [f'line {index}\n"and", more' for index in range(LONG // 2)]
-    table = read_pasted_table(frame(note=notes, n=range(len(notes))).to_csv(index=False))
+    table = table_of(frame(note=notes, n=range(len(notes))).to_csv(index=False))
     assert list(table.column("note").levels) == notes
 
 
 def test_a_stray_quote_swallows_nothing():
     lines = TABLE.assign(note="x").to_csv(index=False).splitlines()
     lines[5] = lines[5][:-1] + '"5 inch'
-    assert len(read_pasted_table("\n".join(lines))) == len(TABLE)
+    assert len(table_of("\n".join(lines))) == len(TABLE)
 
 
 def test_codes_and_dates_stay_text():
-    table = read_pasted_table("zip,day,card,n\n01,2024-03-05,12345678901234567,1\n1,2024-03-06,12345678901234568,2\n")
+    table = table_of("zip,day,card,n\n01,2024-03-05,12345678901234567,1\n1,2024-03-06,12345678901234568,2\n")
     assert [column.levels for column in table.columns] == [
         ("01", "1"),
         ("2024-03-05", "2024-03-06"),
@@ -104,7 +104,7 @@ def test_codes_and_dates_stay_text():
 
 
 def test_options_overrule_the_guesses():
-    table = read_pasted_table("a;b\nx;y\n1.234;2\n", ReadOptions(header_row=2, decimal=","))
+    table = table_of("a;b\nx;y\n1.234;2\n", ReadOptions(header_row=2, decimal=","))
     assert (table.names, table.column("x").values.tolist()) == (("x", "y"), [1234])
 
 

@@ -3,6 +3,7 @@ import sys
 import threading
 from pathlib import Path
 
+import pandas as pd
 import pytest
 from PySide6.QtCore import QMimeData, QPoint, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
@@ -60,6 +61,14 @@ def test_a_wrong_column_is_refused_and_the_list_springs_back(window, tmp_path):
     pick(find(window, "truth"), "score")
     assert window.banner.isVisible()
     assert find(window, "truth").currentText() == "truth"
+
+
+def test_a_workbook_with_several_sheets_of_predictions_says_which_it_opened(window, tmp_path):
+    with pd.ExcelWriter(tmp_path / "trial.xlsx") as book:
+        for sheet in ("Train", "Test"):
+            pd.DataFrame({"truth": [0, 1] * 5, "score": [0.2, 0.7] * 5}).to_excel(book, sheet_name=sheet, index=False)
+    open_file(window, tmp_path / "trial.xlsx")
+    assert "the sheet “Train”. There are predictions in “Test” too" in find(window, "notice").words.text()
 
 
 def test_cancelling_opens_nothing(window, path, monkeypatch):

@@ -13,7 +13,7 @@ from cutline.intake import binary, limits, records
 from cutline.intake.assembly import texts_of
 from cutline.intake.decoding import find_encoding, whole_text
 from cutline.intake.signatures import kind_of
-from cutline.intake.stored import Stored, stored_file, stored_text
+from cutline.intake.stored import Stored, stored_file
 from cutline.intake.table import ReadOptions, Source, Table
 from cutline.intake.vectors import with_vectors_split
 from cutline.progress import Progress, unwatched
@@ -126,7 +126,3 @@ def read_table(path: Path, options: ReadOptions = AS_FOUND, progress: Progress =
     with opened(path, options, progress) as document:
         table = document.table(page := document.largest_page)
         return replace(table, notes=(*document.sheet_notes(page), *table.notes))
-
-
-def read_pasted_table(text: str, options: ReadOptions = AS_FOUND) -> Table:
-    return Document(stored_text(text), options, unwatched).table(None)

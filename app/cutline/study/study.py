@@ -108,7 +108,7 @@ class Study:
 
     @property
     def name(self) -> str:
-        return " + ".join(source.name for source in self.sources) or "Typed matrix"
+        return " + ".join(source.title for source in self.sources) or "Typed matrix"
 
     def refuse_if_locked(self) -> None:
         if self.holdout is not None:

@@ -44,6 +44,10 @@ def notices(evaluation: Evaluation) -> Iterator[Notice]:
         yield Notice(
             "prevalence", f"What-if: the metrics are as they would be if {supposed}. The counts are unchanged."
         )
+    for source in study.sources:
+        if source.rival_sheets:
+            sheet, others = quoted(source.options.sheet or ""), formats.listed(source.rival_sheets)
+            yield Notice("sheet", f"This is the sheet {sheet}. There are predictions in {others} too.")
     if study.rows_assumed:
         yield Notice("rows_assumed", "Nothing said which way round the matrix is, so its rows were taken as actual.")
     sweep = evaluation.sweep

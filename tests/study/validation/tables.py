@@ -3,16 +3,16 @@
 import numpy as np
 import pandas as pd
 
-from cutline.intake.reading import read_pasted_table
 from cutline.resampling.learners import ModelGrid
 from cutline.study.validation.preparing import prepare
 from cutline.study.validation.request import Request
 from cutline.study.validation.running import validate
 from cutline.study.validation.survey import Survey
+from tests.making import table_of
 
 
 def table(columns):
-    return read_pasted_table(pd.DataFrame(columns).to_csv(index=False))
+    return table_of(pd.DataFrame(columns).to_csv(index=False))
 
 
 def plain(rows=300, seed=1, strength=1.5):

@@ -45,6 +45,8 @@ class NoticeBanner(Banner):
             return [("Swap actual and predicted", swap), ("That is right", keep)]
         if kind == "prevalence":
             return [("Back to the real share", partial(edit, "Change the prevalence", edits.set_prevalence, None))]
+        if kind == "sheet":
+            return [("Choose the sheet", self._show_details), close]
         if kind == "reversed":
             return [("Turn the score round", partial(edit, "Turn the score round", edits.turn_score)), close]
         if kind == "positive_guess":
