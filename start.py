@@ -136,6 +136,7 @@ def set_up(extra: str) -> None:
     # Makes `import cutline` work for any tool in the environment. The path is relative, so it is plain ASCII.
     site = next(VENV.glob("Lib/site-packages" if os.name == "nt" else "lib/*/site-packages"))
     (site / "cutline.pth").write_text(os.path.relpath(ROOT / "app", site) + "\n")
+    succeeds(PYTHON, "-m", "compileall", "-q", ROOT / "app")  # so that the first launch is as quick as the rest
     if has_libraries:  # the command line works without them, so carry on, and ask again next time
         stamp.write_text(wanted)
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 from PySide6.QtCore import QEvent, QModelIndex, QObject, QSize, Qt
-from PySide6.QtGui import QHelpEvent, QKeySequence
+from PySide6.QtGui import QFontMetrics, QHelpEvent, QKeySequence
 from PySide6.QtWidgets import QFrame, QHeaderView, QLabel, QTableView, QToolTip
 
 from cutline import formats
@@ -116,7 +116,7 @@ class MetricsPanel(Panel):
         return view
 
     def _fit(self) -> None:
-        metrics, model = self.view.fontMetrics(), self.model
+        metrics, model = QFontMetrics(theme().font()), self.model  # the delegate's, not the view's own
         rows = [line for line in model.rows[:60] if line.metric]
 
         def widest(column: int, least: str) -> int:
@@ -124,7 +124,7 @@ class MetricsPanel(Panel):
                 metrics.horizontalAdvance(text) for text in (least, *(model.text(line, column) for line in rows))
             )
 
-        self.view.setColumnWidth(0, widest(0, "") + 10)
+        self.view.setColumnWidth(0, widest(0, "") + 12)
         self.view.setColumnWidth(1, round(1.15 * widest(1, "100.0%")) + 12)
         self._delegate.text_width = round(0.92 * widest(2, "00.0–100.0%")) + 16
         self.view.verticalHeader().setDefaultSectionSize(round(metrics.capHeight() * 2.65))
