@@ -2,6 +2,8 @@
 
 import argparse
 import importlib
+import os
+import sys
 import tempfile
 from pathlib import Path
 
@@ -15,6 +17,8 @@ def main():
     parser.add_argument("--quick", action="store_true", help="make the largest inputs ten times smaller")
     parser.add_argument("--folder", type=Path, help="keep the generated files here, for the next run")
     options = parser.parse_args()
+    if sys.platform == "linux" and not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
+        os.environ["QT_QPA_PLATFORM"] = "offscreen"
     with tempfile.TemporaryDirectory() as scratch:
         bench = Bench(options.folder or Path(scratch), options.quick)
         bench.folder.mkdir(parents=True, exist_ok=True)

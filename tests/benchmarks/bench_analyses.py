@@ -67,9 +67,7 @@ def large(bench):
 
 def scrolling(bench):
     """The median time to jump to a new place in the table and draw it."""
-    import os
 
-    os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     from PySide6.QtWidgets import QApplication
 
     from cutline.intake.opening import open_files

@@ -23,7 +23,6 @@ def frames(slider):
 
 
 def run(bench):
-    os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     os.environ.setdefault("CUTLINE_HOME", tempfile.mkdtemp(dir=bench.folder))
     from PySide6.QtWidgets import QSlider
 

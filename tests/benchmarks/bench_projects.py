@@ -48,7 +48,6 @@ def against_numpy(folder, with_ids):
 
 
 def autosave(folder, rows):
-    os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     os.environ["CUTLINE_HOME"] = str(folder / "home")
     from cutline.ui import app, jobs
     from cutline.ui.keeping.autosave import drafts_folder

@@ -37,8 +37,6 @@ def environment(bench):
         "CUTLINE_HOME": str(bench.folder / "home"),
         "PYTHONPATH": os.pathsep.join([str(ROOT / "app"), str(ROOT)]),
     }
-    if sys.platform == "linux" and not os.environ.get("DISPLAY"):
-        settings["QT_QPA_PLATFORM"] = "offscreen"
     return os.environ | settings
 
 

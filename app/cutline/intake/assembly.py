@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -70,7 +71,14 @@ class Assembly:
                 self._skip(line, row, "below the table")
             rows = rows[:end]
         width, header = len(self.names), self._header
-        doubtful = self._doubtful_texts({row[0] for row in rows if row and type(row[0]) is str})
+        is_even = set(map(len, rows)) == {width}
+        firsts = set(map(itemgetter(0), rows if is_even else filter(None, rows)))
+        doubtful = self._doubtful_texts([cell for cell in firsts if type(cell) is str])
+        if is_even and not doubtful and firsts.isdisjoint(["", *(header or ())[:1]]):  # no row needs a look
+            for place, builder in enumerate(self.builders):
+                builder.add_cells(list(map(itemgetter(place), rows)))
+            self.count(len(rows))
+            return
         kept = [
             row
             if len(row) == width and row != header and row[0] not in doubtful and (row[0] != "" or _has_content(row))

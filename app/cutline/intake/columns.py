@@ -77,6 +77,8 @@ class ColumnBuilder:
         kinds = set(map(type, cells))
         if kinds == {float}:
             self.add_numbers(np.array(cells, dtype=np.float64))
+        elif kinds <= {str} and len(set(cells)) == len(cells):  # ids
+            self.add_coded(list(cells), np.arange(len(cells), dtype=np.int32))
         elif kinds <= {str}:
             places = {text: place for place, text in enumerate(dict.fromkeys(cells))}
             self.add_coded(list(places), np.fromiter(map(places.__getitem__, cells), np.int32, len(cells)))

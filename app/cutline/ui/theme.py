@@ -76,6 +76,7 @@ class Theme(QObject):
         application = QApplication.instance()
         assert isinstance(application, QApplication)
         application.setStyleSheet(sheet)
+        QApplication.setFont(font)  # again: a first style sheet brings back Windows' own fonts for tables and menus
         self.changed.emit()
 
     def font(self, scale: float = 1.0, bold: bool = False) -> QFont:

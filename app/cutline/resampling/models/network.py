@@ -20,7 +20,7 @@ class Network(Fit):
         return Scaled(self.cases, self.rows)
 
     def learn(self, matrix: NDArray[Any], truth: NDArray[np.intp]) -> None:
-        matrix = np.ascontiguousarray(matrix)
+        matrix = np.ascontiguousarray(matrix, np.float32)  # tanh, which is most of the work, is far quicker so
         solver: dict[str, Any] = {"solver": "lbfgs", "max_iter": 500, "tol": 1e-3}
         if len(truth) > _MOST_ROWS_AT_ONCE:
             solver = {"solver": "adam", "batch_size": 512, "learning_rate_init": 0.01, "n_iter_no_change": 4}
