@@ -71,10 +71,11 @@ class _Filters(Controls):
     def __init__(self, tab: CasesTab) -> None:
         super().__init__(tab.store)
         self._tab = tab
-        self._which = named(Choice("", self._pick, 14, 36), "whichCases", "Which cases")
+        self._which = named(Choice("", self._pick, 14, 26), "whichCases", "Which cases")
         self._which.setToolTip(tip("You can also click a cell of the matrix."))
         self.search = named(QLineEdit(), "findCases", "Find")
         self.search.setPlaceholderText("Find text, or > 40")
+        self.search.setMinimumWidth(self.fontMetrics().horizontalAdvance(self.search.placeholderText()) + 16)
         self._where = named(Choice("", lambda name: tab.look(search_in=name), 9, 14), "findIn", "The column to search")
         pause = QTimer(self, singleShot=True, interval=_TYPING_MS)
         self.search.textChanged.connect(lambda: pause.start())

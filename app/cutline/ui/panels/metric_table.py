@@ -117,7 +117,15 @@ class MetricDelegate(QStyledItemDelegate):
             self._write(painter, option, text, self._bold if column else self._plain, "ink", RIGHT if column else LEFT)
             return
         estimate = self._model.estimate(row)
-        self._write(painter, option, estimate.reason if estimate.value is None else text, self._small, "muted", LEFT)
+        has_cases = self._model.evaluation is not None and self._model.evaluation.matrix.total
+        self._write(
+            painter,
+            option,
+            estimate.reason if estimate.value is None and has_cases else text,
+            self._small,
+            "muted",
+            LEFT,
+        )
         left, right = area.left() + self.text_width, area.right() - 6
         if corrected := self._model.corrected(row):
             painter.setPen(self._colours["warning"])

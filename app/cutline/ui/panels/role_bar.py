@@ -10,7 +10,7 @@ from cutline.study import edits, roles
 from cutline.study.evaluation import Evaluation
 from cutline.ui.panels.panel import Panel
 from cutline.ui.store import Store
-from cutline.ui.widgets.basics import Choice, ElidedLabel, label, link, named, row, tip
+from cutline.ui.widgets.basics import ElidedLabel, SnugChoice, label, link, named, row, tip
 
 _NONE = "(none)"
 
@@ -24,13 +24,13 @@ class RoleBar(Panel):
         self._details = named(link("Details…", self.details_wanted.emit), "details", "How the file was read")
         self._details.setToolTip(tip("See and correct how the file was read, and the rows that were left out."))
         self.truth = named(
-            Choice("", partial(store.edit, "Change the truth column", roles.set_truth)), "truth", "Truth column"
+            SnugChoice("", partial(store.edit, "Change the truth column", roles.set_truth)), "truth", "Truth column"
         )
-        self.predicted = Choice("", partial(store.edit, "Change the predicted column", roles.set_predicted))
+        self.predicted = SnugChoice("", partial(store.edit, "Change the predicted column", roles.set_predicted))
         self.score = named(
-            Choice("", partial(store.edit, "Change the score", roles.set_scores)), "score", "Score column"
+            SnugChoice("", partial(store.edit, "Change the score", roles.set_scores)), "score", "Score column"
         )
-        self.positive = Choice("", partial(store.edit, "Change the positive class", edits.set_positive))
+        self.positive = SnugChoice("", partial(store.edit, "Change the positive class", edits.set_positive))
         named(self.predicted, "predicted", "Predicted column")
         named(self.positive, "positive", "Positive class").setToolTip(tip("The class that you are looking for."))
         self._positive_name = label(kind="muted")

@@ -1,7 +1,8 @@
 """The threshold as a number, the rule behind it, and which way the score points."""
 
 from PySide6.QtCore import QEvent, QObject, Qt
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtGui import QKeyEvent, QResizeEvent
+from PySide6.QtWidgets import QBoxLayout
 
 from cutline import formats
 from cutline.stats.rules import RULES, Rule, checked
@@ -37,8 +38,15 @@ class ThresholdBar(Panel):
         self.direction = named(Choice("", self._turn, letters=6, most_letters=14), "higherMeans", "Higher values mean")
         self._standing = label(kind="caution")
         parts = (self._sentence, self.field, 8, label("Rule", "muted"), self.rule, self.value, self._standing, None)
-        line = row(*parts, self._direction_name, self.direction, margin=(4, 0, 4, 0))
-        self.setLayout(column(divider(), line, margin=(0, 2, 0, 0), spacing=5))
+        self._halves = row(
+            (row(*parts), 1), row(self._direction_name, self.direction, None), margin=(4, 0, 4, 0), spacing=3
+        )
+        self.setLayout(column(divider(), self._halves, margin=(0, 2, 0, 0), spacing=5))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        is_narrow = self.width() < 110 * self.fontMetrics().horizontalAdvance("0")
+        self._halves.setDirection(QBoxLayout.Direction.TopToBottom if is_narrow else QBoxLayout.Direction.LeftToRight)
 
     def present(self, evaluation: Evaluation) -> None:
         if evaluation.sweep is None or evaluation.scores is None:

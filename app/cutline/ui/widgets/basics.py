@@ -173,7 +173,7 @@ class Choice(QComboBox):
         self.initStyleOption(option)
         parts = QStyle.ComplexControl.CC_ComboBox, option, QStyle.SubControl.SC_ComboBoxEditField
         room = self.style().subControlRect(*parts, self).width() - 2
-        option.currentText = self.fontMetrics().elidedText(option.currentText, Qt.TextElideMode.ElideRight, room)
+        option.currentText = self.fontMetrics().elidedText(option.currentText, Qt.TextElideMode.ElideMiddle, room)
         with QPainter(self) as painter:
             self.style().drawComplexControl(QStyle.ComplexControl.CC_ComboBox, option, painter, self)
             self.style().drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option, painter, self)
@@ -184,6 +184,19 @@ class Choice(QComboBox):
         return (
             max((metrics.horizontalAdvance(text[:letters]) for text in longest), default=20) + 2 * metrics.height() + 4
         )
+
+
+@guarded
+class SnugChoice(Choice):
+    """As wide as what it shows and not its longest option, for a row that has little room."""
+
+    def offer(self, options: Sequence[tuple[str, Any]], current: Any) -> None:
+        super().offer(options, current)
+        self.updateGeometry()
+
+    def sizeHint(self) -> QSize:
+        text = self.fontMetrics().horizontalAdvance(self.currentText()[:22]) + 2 * self.fontMetrics().height() + 6
+        return QSize(text, super().sizeHint().height()).expandedTo(self.minimumSizeHint())
 
 
 @guarded
