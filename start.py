@@ -130,13 +130,13 @@ def set_up(extra: str) -> None:
     has_libraries = install_qt_libraries()
     if not (PYTHON.exists() and succeeds(PYTHON, "-c", "import pip")):
         create_environment()
+    succeeds(PYTHON, "-m", "compileall", "-q", ROOT / "app")  # so that the first launch is as quick as the rest
     pip = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
     if not succeeds(*pip, "--constraint", LOCK, *requirements(extra)):
         sys.exit("The libraries could not be installed. Check the network connection, and try again.")
     # Makes `import cutline` work for any tool in the environment. The path is relative, so it is plain ASCII.
     site = next(VENV.glob("Lib/site-packages" if os.name == "nt" else "lib/*/site-packages"))
     (site / "cutline.pth").write_text(os.path.relpath(ROOT / "app", site) + "\n")
-    succeeds(PYTHON, "-m", "compileall", "-q", ROOT / "app")  # so that the first launch is as quick as the rest
     if has_libraries:  # the command line works without them, so carry on, and ask again next time
         stamp.write_text(wanted)
 

@@ -1,5 +1,6 @@
 """Puts a table on the clipboard so that Excel and Word paste it as one."""
 
+import atexit
 import csv
 import html
 import io
@@ -43,6 +44,9 @@ def copy_texts(texts: TableTexts) -> None:
     data.setText(texts[0])
     data.setHtml(texts[1])
     QGuiApplication.clipboard().setMimeData(data)
+    if QGuiApplication.platformName() == "offscreen":
+        # That clipboard would free the data only after Python has ended, and crash. A real one must keep it.
+        atexit.register(QGuiApplication.clipboard().clear)
 
 
 def confirm(widget: QWidget, text: str) -> None:
