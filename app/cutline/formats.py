@@ -43,6 +43,11 @@ def percent(share: float, places: int = 1) -> str:
     return fixed(100 * share, places) + "%"
 
 
+def share_text(share: float) -> str:
+    """As it was typed: 1%, 0.25%."""
+    return f"{brief(100 * share, 6)}%"
+
+
 def p_value(p: float) -> str:
     return f"< {fixed(0.0001, 4)}" if p < 0.0001 else fixed(p, 4 if p < 0.01 else 3)
 
@@ -105,4 +110,9 @@ def listed(names: Iterable[str], most: int = 6) -> str:
     words = [quoted(name) for name in every[:most]]
     if len(every) > most:
         words.append(f"{count(len(every) - most)} more")
+    return joined(words)
+
+
+def joined(words: list[str]) -> str:
+    """a, b and c."""
     return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from cutline import formats
 from cutline.charts.chart import Colour
 from cutline.charts.distribution import OUTCOME_NAMES
-from cutline.stats.matrix import Matrix
+from cutline.stats.matrix import Matrix, outcome_of
 
 _BASES = {"actual": "the actual class", "predicted": "the predicted class", "all": "all cases"}
 
@@ -66,7 +66,7 @@ class MatrixFigure:
         names: tuple[str, ...] = ()
         if self.size == 2:
             called = self.matrix.classes[row if self.transposed else column] == self.positive
-            colour = ("t" if is_right else "f") + ("p" if called else "n")
+            colour = outcome_of(called == is_right, called)
             plain, formal = OUTCOME_NAMES[colour]
             names = plain, formal.partition(",")[0]
         elif not cases:

@@ -35,7 +35,7 @@ class Methods:
         if self._corrected and optimism.METHOD not in said:
             sentences.append(f"Figures expected on new cases come from a {optimism.METHOD}.")
         uses = [
-            f"{method} for {_joined(list(names))}"
+            f"{method} for {formats.joined(list(names))}"
             for method, names in self._intervals.items()
             if not ("bootstrap" in method and method in said)  # a short name, such as DeLong, may be there for a test
         ]
@@ -77,10 +77,6 @@ def _decision(evaluation: Evaluation, said: str) -> Iterator[str]:
             where = "the same cases" if evaluation.study.holdout is None else "separate validation cases"
             yield f"That cut-off was the one with {rules.described(rule)} on {where}."
     if (share := evaluation.evidence.prevalence) is not None and "re-weighted" not in said:
-        yield f"Figures were re-weighted to a prevalence of {formats.brief(100 * share, 6)}%."
+        yield f"Figures were re-weighted to a prevalence of {formats.share_text(share)}."
     if not evaluation.is_binary:
         yield "Figures for one class set it against all the others; a macro average gives each class the same weight."
-
-
-def _joined(names: list[str]) -> str:
-    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))

@@ -4,13 +4,12 @@ from collections.abc import Iterator
 
 from cutline import __version__, formats
 from cutline.charts.section import Grid
-from cutline.formats import exact, listed, quoted
+from cutline.formats import exact, listed, quoted, share_text
 from cutline.intake.dataset import Dataset
 from cutline.intake.table import Source
 from cutline.stats import rules
 from cutline.stats.prevalence import SEED
 from cutline.study.analyses.check import part_names
-from cutline.study.analyses.common import share_text
 from cutline.study.evaluation import Evaluation
 from cutline.study.summary import cutoff_sentence
 from cutline.study.validation.result import Validation

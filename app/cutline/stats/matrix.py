@@ -20,6 +20,11 @@ def rest_name(name: str) -> str:
     return f"not {name}"
 
 
+def outcome_of(is_positive: bool, is_called: bool) -> str:
+    """The field of `Outcomes` that a case counts towards."""
+    return ("t" if is_positive == is_called else "f") + ("p" if is_called else "n")
+
+
 class Outcomes(NamedTuple):
     tp: int
     fn: int

@@ -57,7 +57,7 @@ def metrics_grid(evaluation: Evaluation) -> Grid:
     title = f"All metrics, with {formats.quoted(evaluation.positive)} positive"
     title = title if evaluation.is_binary else "All classes together"
     if (share := evaluation.evidence.prevalence) is not None:
-        title += f", if {formats.brief(100 * share, 6)}% were so"
+        title += f", if {formats.share_text(share)} were so"
     beside = ["Corrected for optimism"] if corrects else []
     return Grid(title, ("Metric", "Value (95% interval)", *beside, "Interval method or remark"), rows)
 

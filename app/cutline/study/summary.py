@@ -40,7 +40,7 @@ def notices(evaluation: Evaluation) -> Iterator[Notice]:
     if evaluation.is_what_if:
         yield Notice("what_if", "What-if: these counts were typed over the file’s. The file’s data has not changed.")
     if (share := evaluation.evidence.prevalence) is not None:
-        supposed = f"{formats.brief(100 * share, 6)}% of the cases were {positive}"
+        supposed = f"{formats.share_text(share)} of the cases were {positive}"
         yield Notice(
             "prevalence", f"What-if: the metrics are as they would be if {supposed}. The counts are unchanged."
         )

@@ -10,11 +10,12 @@ from cutline import formats
 from cutline.charts.chart import Axis, Chart, Layer, Line, Marker, Rule, series
 from cutline.charts.people import PEOPLE, among_people, people_chart
 from cutline.charts.section import Figure, Grid, Section
+from cutline.formats import share_text
 from cutline.problems import Problem
 from cutline.stats.matrix import Outcomes
 from cutline.stats.metrics import METRICS
 from cutline.stats.prevalence import RESAMPLES, SEED, reweighted
-from cutline.study.analyses.common import Rows, figure, share_text
+from cutline.study.analyses.common import Rows, figure
 from cutline.study.evaluation import Evaluation
 
 _SHOWN = ("ppv", "npv", "accuracy", "detection_prevalence")

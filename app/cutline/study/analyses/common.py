@@ -40,7 +40,8 @@ def at_prevalence(evaluation: Evaluation) -> tuple[str, ...]:
     share = evaluation.evidence.prevalence
     if share is None:
         return ()
-    return (f"What-if: as it would be if {share_text(share)} of the cases were {formats.quoted(evaluation.positive)}.",)
+    supposed, positive = formats.share_text(share), formats.quoted(evaluation.positive)
+    return (f"What-if: as it would be if {supposed} of the cases were {positive}.",)
 
 
 def has_curve(evaluation: Evaluation) -> bool:
@@ -121,11 +122,6 @@ def figure(evaluation: Evaluation, key: str, for_class: str | None = None) -> Fi
 def bare(value: float | None, style: Style = "percent") -> Figure:
     """A number that has no interval."""
     return Figure(Estimate(float(value) if value is not None and np.isfinite(value) else None), style)
-
-
-def share_text(share: float) -> str:
-    """As it was typed: 1%, 0.25%."""
-    return f"{formats.brief(100 * share, 6)}%"
 
 
 def line_width(curves: int) -> float:

@@ -10,7 +10,7 @@ from cutline.charts.chart import Axis, Band, Chart, Layer, series
 from cutline.charts.curves import AXES, TITLES, Kind, chance_line, point_marks
 from cutline.charts.forest import forest, row_axis, whiskers
 from cutline.charts.section import Cell, Figure, Grid, Section
-from cutline.formats import percent, quoted, shortened
+from cutline.formats import percent, quoted, share_text, shortened
 from cutline.problems import Problem
 from cutline.stats import roc_bootstrap
 from cutline.stats.estimate import undefined
@@ -27,7 +27,6 @@ from cutline.study.analyses.common import (
     identity,
     line_width,
     remembered,
-    share_text,
     sweep_of,
 )
 from cutline.study.analyses.comparing import MOST_FOR_ALL_PAIRS, Comparison, Contender, comparisons, contenders

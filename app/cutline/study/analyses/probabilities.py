@@ -8,7 +8,7 @@ import numpy as np
 from cutline import formats
 from cutline.charts.chart import Axis, Chart, Layer, Line, Marker, Points, Rule, Segments
 from cutline.charts.section import Figure, Grid, Section
-from cutline.formats import percent, quoted
+from cutline.formats import percent, quoted, share_text
 from cutline.problems import Problem
 from cutline.stats import calibration
 from cutline.stats.metric import Style
@@ -21,7 +21,6 @@ from cutline.study.analyses.common import (
     on_file,
     real_cases_only,
     remembered,
-    share_text,
     sweep_of,
 )
 from cutline.study.analyses.thresholds import metric_values

@@ -4,13 +4,9 @@ from collections import Counter
 from collections.abc import Iterable
 
 from cutline.charts.distribution import OUTCOME_NAMES
-from cutline.stats.matrix import Outcomes
+from cutline.stats.matrix import Outcomes, outcome_of
 from cutline.study.lessons.scene import Scene, Tile, counts_study
 from cutline.study.lessons.script import Values
-
-
-def outcome_of(is_positive: bool, is_called: bool) -> str:
-    return ("t" if is_positive == is_called else "f") + ("p" if is_called else "n")
 
 
 def tallied(tiles: Iterable[Tile]) -> Outcomes:

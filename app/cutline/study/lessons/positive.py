@@ -1,7 +1,8 @@
 """Which class is positive? Fifteen cases, read both ways round."""
 
+from cutline.stats.matrix import outcome_of
 from cutline.stats.metrics import METRICS
-from cutline.study.lessons.outcomes import outcome_of, tallied
+from cutline.study.lessons.outcomes import tallied
 from cutline.study.lessons.scene import Scene, Tile, counts_study
 from cutline.study.lessons.script import Values
 

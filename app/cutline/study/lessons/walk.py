@@ -159,7 +159,7 @@ def text_of(value: Any, style: str) -> str:
     if isinstance(value, str):
         return value
     if style == "%g":
-        return f"{formats.brief(100 * value, 6)}%"
+        return formats.share_text(value)
     if style.startswith("%"):
         return formats.percent(value, int(style[1:] or 0))
     return formats.fixed(value, int(style)) if style else formats.brief(value, 3)

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QLineEdit, QStyle, QStyledItemDelegate, QStyleOpti
 
 from cutline.charts.distribution import ERRORS, OUTCOME_NAMES
 from cutline.drawing.look import Look
+from cutline.stats.matrix import outcome_of
 from cutline.ui.faults import guarded
 from cutline.ui.matrix.model import Cell, MatrixModel
 from cutline.ui.theme import theme
@@ -100,7 +101,7 @@ class CellDelegate(QStyledItemDelegate):
         if self.lit_class is None:
             return cell.outcome if self._model.size == 2 else "tp" if cell.is_right else "fn"
         actual, predicted = (self._model.matrix.classes[at] == self.lit_class for at in self._model.place(row, column))
-        return ("t" if actual == predicted else "f") + ("p" if predicted else "n")
+        return outcome_of(actual, predicted)
 
     @staticmethod
     def _lines(cell: Cell, is_binary: bool) -> list[tuple[str, float, bool, str]]:

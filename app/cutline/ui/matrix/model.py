@@ -7,7 +7,7 @@ from PySide6.QtCore import QAbstractTableModel, Qt, Signal
 from cutline import formats
 from cutline.charts.distribution import OUTCOME_NAMES
 from cutline.problems import Problem
-from cutline.stats.matrix import MOST_CASES, Matrix
+from cutline.stats.matrix import MOST_CASES, Matrix, outcome_of
 from cutline.study import matrix_edits
 from cutline.ui.faults import guarded
 from cutline.ui.store import Store
@@ -78,7 +78,7 @@ class MatrixModel(QAbstractTableModel):
         if actual < size and predicted < size:
             count = int(matrix.counts[actual, predicted])
             is_positive, called = matrix.classes[actual] == self.positive, matrix.classes[predicted] == self.positive
-            outcome = ("t" if is_positive == called else "f") + ("p" if called else "n")
+            outcome = outcome_of(is_positive, called)
         else:
             count = of_actual if predicted == size else of_predicted
         whole = {"predicted": of_predicted, "all": matrix.total}.get(self.shown_as, of_actual)

@@ -5,9 +5,9 @@ from functools import partial
 
 from PySide6.QtWidgets import QCheckBox, QMenu
 
+from cutline.formats import share_text
 from cutline.study import roles
 from cutline.study.analyses import compare, edits
-from cutline.study.analyses.common import share_text
 from cutline.study.evaluation import Evaluation
 from cutline.ui.panels.compare_models import MatrixDialog, ModelsPage
 from cutline.ui.panels.dragging import typed_share

@@ -5,8 +5,8 @@ import math
 from PySide6.QtWidgets import QWidget
 
 from cutline import formats
+from cutline.formats import share_text
 from cutline.study.analyses.base_rate import prevalence_section
-from cutline.study.analyses.common import share_text
 from cutline.study.edits import set_prevalence
 from cutline.study.evaluation import Evaluation
 from cutline.ui.panels.pages import Controls, SectionPanel, under
