@@ -46,7 +46,6 @@ class ChartAxis(pg.AxisItem):  # type: ignore[misc]
         self._fit_name()
         self._set_ticks()
         super().resizeEvent(event)
-        self.setCacheMode(self.cacheMode())  # empties the cache, of which Qt would keep a part with the old numbers
 
     def setRange(self, mn: float, mx: float) -> None:
         super().setRange(mn, mx)

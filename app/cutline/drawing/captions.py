@@ -24,6 +24,11 @@ class Captions:
         self._plot, self._view, self._look, self._font = plot, plot.getViewBox(), look, font
         self._line = QFontMetricsF(font).height()
 
+    @property
+    def inside(self) -> list[QGraphicsItem]:
+        """Those that lie among the data."""
+        return [item for item in self.items if item.parentItem() is self._view]
+
     def write(self, chart: Chart) -> tuple[float, float]:
         """Gives the margins that they need above and below the plot."""
         entries = legend_entries((*chart.layers, *chart.marks), self._look)

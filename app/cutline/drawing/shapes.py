@@ -1,14 +1,13 @@
 """Graphics items for layers, laid out in pixels so that symbols and hatching never stretch."""
 
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
 import pyqtgraph as pg
 from numpy.typing import ArrayLike, NDArray
-from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QBrush, QFont, QFontMetricsF, QPainterPath, QPen
-from PySide6.QtWidgets import QGraphicsItem, QGraphicsPathItem, QGraphicsRectItem, QGraphicsSimpleTextItem
+from PySide6.QtCore import QPointF, QRect, QRectF, Qt
+from PySide6.QtGui import QBrush, QFont, QFontMetricsF, QPainter, QPainterPath, QPen
+from PySide6.QtWidgets import QGraphicsItem, QGraphicsPathItem, QGraphicsSimpleTextItem, QStyleOptionGraphicsItem
 
 from cutline.charts.chart import (
     Boxes,
@@ -27,7 +26,7 @@ from cutline.drawing.look import Look
 
 Floats = NDArray[np.float64]
 
-DASHES = {
+_DASHES = {
     "solid": Qt.PenStyle.SolidLine,
     "dash": Qt.PenStyle.DashLine,
     "dot": Qt.PenStyle.DotLine,
@@ -45,6 +44,8 @@ _OUTLINES: dict[Symbol, Floats] = {  # corners, for a symbol one unit across
 _DEPTHS = {Shading: -3, Boxes: -2, Line: 0, Segments: 1, Points: 2, ReferenceLine: 3, Text: 4, Marker: 5}
 _LOOKS = ("colour", "dash", "width", "symbol", "size", "hollow", "hatched", "pale", "boxed")
 _FAR = 1e5  # pixels; Qt draws nothing sensible much beyond
+_WITHIN_REACH = QRectF(-_FAR, -_FAR, 2 * _FAR, 2 * _FAR)
+_OPTION = QStyleOptionGraphicsItem()
 
 
 class Frame(NamedTuple):
@@ -61,12 +62,16 @@ class Frame(NamedTuple):
     def y(self, values: Any) -> Any:
         return (self.y_range[1] - values) / (self.y_range[1] - self.y_range[0]) * self.height
 
+    def points(self, line: Line) -> tuple[Floats, Floats]:
+        return self.x(np.asarray(line.x, dtype=np.float64)), self.y(np.asarray(line.y, dtype=np.float64))
+
 
 class Shape:
     """One layer's items. `place` moves them, also to another layer of the same type and look."""
 
     def __init__(self, layer: Layer, parent: QGraphicsItem, look: Look, font: QFont) -> None:
-        self.look, self.font = look, font
+        self.layer, self.look, self.font = layer, look, font
+        self.covered = QRect()  # the pixels that it may touch
         self.item = QGraphicsPathItem(parent)
         self.item.setZValue(_DEPTHS[type(layer)])
         self.item.setAcceptedMouseButtons(Qt.MouseButton.NoButton)
@@ -74,11 +79,8 @@ class Shape:
         self._words: QGraphicsSimpleTextItem | None = None
         self._style(layer)
 
-    @property
-    def outermost(self) -> QGraphicsItem:
-        return self.item
-
     def place(self, layer: Layer, frame: Frame) -> None:
+        self.layer = layer
         if isinstance(layer, Text):
             self._place_text(layer, frame)
         elif isinstance(layer, Marker):
@@ -88,6 +90,18 @@ class Shape:
             self.item.setPath(path)
             if self._hatching is not None:
                 self._hatching.setPath(path)
+        reach = self._reach
+        outline = self.item.path().controlPointRect().translated(self.item.pos())
+        self.covered = (outline.adjusted(-reach, -reach, reach, reach) & _WITHIN_REACH).toAlignedRect()
+
+    def move(self, layer: Layer, frame: Frame) -> QRect:
+        """As `place`, and gives the pixels that may have changed."""
+        before = self.covered
+        self.place(layer, frame)
+        return before | self.covered
+
+    def paint(self, painter: QPainter) -> None:
+        paint_item(painter, self.item)
 
     def _style(self, layer: Layer) -> None:
         look, scale = self.look, self.look.line_scale
@@ -112,9 +126,9 @@ class Shape:
                 )
                 self.item.setPath(_outlines(*_OUTLINES[layer.symbol][:, None] * (layer.size + 2) * scale))
             case ReferenceLine():
-                pen = QPen(colour, layer.width * scale, DASHES[layer.dash])
+                pen = QPen(colour, layer.width * scale, _DASHES[layer.dash])
             case Line():
-                pen = QPen(colour, layer.width * scale, DASHES[layer.dash])
+                pen = QPen(colour, layer.width * scale, _DASHES[layer.dash])
                 pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
             case Segments():
                 pen = QPen(colour, layer.width * scale)
@@ -123,6 +137,7 @@ class Shape:
                 self._words = QGraphicsSimpleTextItem(self.item)
                 self._words.setFont(self.font)
                 self._words.setBrush(colour)
+        self._reach = pen.widthF() + 2
         self.item.setPen(pen)
         self.item.setBrush(brush)
 
@@ -138,36 +153,18 @@ class Shape:
         self.item.setPos(QPointF(frame.x(layer.x), frame.y(layer.y)) - corner)
 
 
-class MaskedBoxes(Shape):
-    """Boxes with `within`, on screen. They are painted once, and a drag moves only the mask that they show through."""
-
-    def __init__(self, layer: Boxes, parent: QGraphicsItem, look: Look, font: QFont) -> None:
-        self._mask = QGraphicsRectItem(parent)
-        self._mask.setFlag(QGraphicsItem.GraphicsItemFlag.ItemClipsChildrenToShape)
-        self._mask.setFlag(QGraphicsItem.GraphicsItemFlag.ItemHasNoContents)
-        self._mask.setPen(Qt.PenStyle.NoPen)
-        self._mask.setZValue(_DEPTHS[Boxes])
-        super().__init__(layer, self._mask, look, font)
-        for item in (self.item, *self.item.childItems()):
-            item.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
-        self._painted: tuple[Boxes, Frame] | None = None
-
-    @property
-    def outermost(self) -> QGraphicsItem:
-        return self._mask
-
-    def place(self, layer: Layer, frame: Frame) -> None:
-        assert isinstance(layer, Boxes) and layer.within is not None
-        if self._painted is None or self._painted[1] != frame or not _are_same_boxes(self._painted[0], layer):
-            self._painted = layer, frame
-            super().place(replace(layer, within=None), frame)
-        left, right = (min(max(frame.x(end), 0), frame.width) for end in layer.within)
-        bars = self.item.boundingRect()
-        self._mask.setRect(round(left), bars.top() - 1, round(right) - round(left), bars.height() + 2)
+def paint_item(painter: QPainter, item: QGraphicsItem) -> None:
+    """With its children, as a scene would."""
+    painter.translate(at := item.pos())
+    item.paint(painter, _OPTION, None)
+    for child in item.childItems():
+        paint_item(painter, child)
+    painter.translate(-at)
 
 
-def _are_same_boxes(a: Boxes, b: Boxes) -> bool:
-    return a.x0 is b.x0 and a.x1 is b.x1 and a.y0 is b.y0 and a.y1 is b.y1
+def line_path(x: Floats, y: Floats) -> QPainterPath:
+    """NaN breaks the line."""
+    return QPainterPath(pg.arrayToQPath(x, y, "finite")) if len(x) else QPainterPath()
 
 
 def look_of(layer: Layer) -> tuple[object, ...]:
@@ -187,9 +184,7 @@ def _path(
             path.lineTo(*((at, frame.height) if layer.upright else (frame.width, at)))
             return path
         case Line():
-            x, y = frame.x(np.asarray(layer.x, dtype=np.float64)), frame.y(np.asarray(layer.y, dtype=np.float64))
-            path = pg.arrayToQPath(x, y, "finite") if len(x) else QPainterPath()
-            return QPainterPath(path)
+            return line_path(*frame.points(layer))
         case Shading():
             x, low, high = _finite(layer.x, layer.low, layer.high)
             return _outlines(frame.x(np.append(x, x[::-1]))[None], frame.y(np.append(low, high[::-1]))[None])

@@ -13,13 +13,15 @@ from PySide6.QtGui import (
     QKeySequence,
     QMouseEvent,
     QPainter,
+    QPaintEvent,
     QResizeEvent,
     QWheelEvent,
 )
 from PySide6.QtWidgets import QMenu, QScrollArea, QToolButton, QWidget
 
-from cutline.charts.chart import Chart, Line, ReferenceLine
-from cutline.drawing.scene import ChartScene, new_plot
+from cutline.charts.chart import Chart, ReferenceLine
+from cutline.drawing.scene import new_plot
+from cutline.drawing.screen import ScreenScene
 from cutline.ui.widgets.basics import label, link, named, tip
 from cutline.ui.widgets.faults import guarded
 from cutline.ui.widgets.picture_menu import add_picture_actions, copy_picture
@@ -54,7 +56,7 @@ class ChartView(pg.PlotWidget):  # type: ignore[misc]
         super().__init__(plotItem=new_plot())
         self.draggable = draggable
         self.read_out: Callable[[float, float], str] | None = None
-        self.drawn = ChartScene(self.plotItem, theme().look, theme().font(0.95))
+        self.drawn = ScreenScene(self, theme().look, theme().font(0.95))
         self.is_locked: Callable[[], bool] = lambda: False
         self._zoom_y = zoom_y
         self._dragging = False
@@ -69,8 +71,6 @@ class ChartView(pg.PlotWidget):  # type: ignore[misc]
             overlay.setParent(self)
             overlay.hide()
         self.setAccessibleName(accessible)
-        self.setRenderHint(QPainter.RenderHint.Antialiasing)
-        self.setBackground(theme().look.colour("paper"))
         self.drawn.view.sigRangeChanged.connect(self._range_changed)
         self.drawn.view.sigResized.connect(self._place_handle)
         theme().changed.connect(self._restyle)
@@ -95,12 +95,7 @@ class ChartView(pg.PlotWidget):  # type: ignore[misc]
         if chart is None or not self.drawn.is_zoomed:
             return chart
         across, up = self.drawn.in_view()
-
-        def refined(line: Line) -> Line:
-            x, y = line.zoomed(across, up) if line.zoomed else (line.x, line.y)
-            return replace(line, x=x, y=y)
-
-        layers = tuple(refined(layer) if isinstance(layer, Line) else layer for layer in chart.layers)
+        layers = tuple(map(self.drawn.refined, chart.layers))
         return replace(chart, x=replace(chart.x, range=across), y=replace(chart.y, range=up), layers=layers)
 
     def picture_menu(self) -> QMenu:
@@ -120,6 +115,10 @@ class ChartView(pg.PlotWidget):  # type: ignore[misc]
 
     def minimumSizeHint(self) -> QSize:
         return QSize(160, 110)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self.viewport()) as painter:
+            self.drawn.paint(painter, event.region())
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._readout.hide()
@@ -172,11 +171,11 @@ class ChartView(pg.PlotWidget):  # type: ignore[misc]
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         if event.reason() in (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason):
-            self.setBackground(theme().look.tint("accent", 0.07))
+            self.drawn.set_highlighted(True)
             self._offer_export(True)
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
-        self.setBackground(theme().look.colour("paper"))
+        self.drawn.set_highlighted(False)
         self._offer_export(self.underMouse())
 
     def enterEvent(self, event: QEvent) -> None:
@@ -189,6 +188,7 @@ class ChartView(pg.PlotWidget):  # type: ignore[misc]
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         if "_reset" in self.__dict__:  # pyqtgraph resizes while it is still being built
+            self.drawn.renew_backdrop()
             self._place_buttons()
 
     def _offer_export(self, offered: bool) -> None:
@@ -214,15 +214,15 @@ class ChartView(pg.PlotWidget):  # type: ignore[misc]
         return page is not None and page.verticalScrollBar().maximum() > 0
 
     def _point(self, position: QPointF) -> tuple[float, float]:
-        area, (x, y) = self.drawn.view.sceneBoundingRect(), self.drawn.view.viewRange()
+        area, (x, y) = self.drawn.area, self.drawn.frame[:2]
         across, down = (position.x() - area.left()) / area.width(), (position.y() - area.top()) / area.height()
         return x[0] + across * (x[1] - x[0]), y[1] - down * (y[1] - y[0])
 
     def _is_near_plot(self, position: QPointF) -> bool:
-        return bool(self.drawn.view.sceneBoundingRect().adjusted(-24, -24, 24, 24).contains(position))
+        return self.drawn.area.adjusted(-24, -24, 24, 24).contains(position)
 
     def _hover(self, position: QPointF) -> None:
-        inside = self.drawn.view.sceneBoundingRect().contains(position)
+        inside = self.drawn.area.contains(position)
         cursor = Qt.CursorShape.CrossCursor if inside and self.draggable else Qt.CursorShape.ArrowCursor
         if self._handle.isVisible() and (inside or self._handle.geometry().contains(position.toPoint())):
             cursor = Qt.CursorShape.SizeHorCursor
@@ -250,21 +250,19 @@ class ChartView(pg.PlotWidget):  # type: ignore[misc]
 
     def _place_handle(self, *_: object) -> None:
         """On the one line that a drag moves. It is no part of the chart, so no export has it."""
-        chart, area = self.drawn.chart, self.drawn.view.sceneBoundingRect()
+        chart = self.drawn.chart
         marks = chart.marks if chart and self.draggable and not self.is_locked() else ()
         lines = [mark.at for mark in marks if isinstance(mark, ReferenceLine) and mark.upright]
-        low, high = self.drawn.view.viewRange()[0]
+        low, high = self.drawn.frame.x_range
         is_shown = len(lines) == 1 and bool(low <= lines[0] <= high)
         if is_shown and chart is not None:
-            before = self._handle.geometry()
-            self._handle.adjustSize()
-            left = area.left() + (lines[0] - low) / (high - low) * area.width() - self._handle.width() / 2
+            area, size = self.drawn.area, self._handle.sizeHint()
+            left = area.left() + self.drawn.frame.x(lines[0]) - size.width() / 2
             is_under_title = bool(chart.title) and left < _title_width(chart) + _RIGHT_MARGIN
-            top = area.top() - (0 if is_under_title else self._handle.height())
-            self._handle.move(min(max(round(left), 0), self.width() - self._handle.width()), max(round(top), 0))
-            # Under a moving widget, Qt loses track of where the line was.
-            self.viewport().update(before.x(), 0, before.width(), self.height())
-        self._handle.setVisible(bool(is_shown))
+            top = area.top() - (0 if is_under_title else size.height())
+            self._handle.resize(size)
+            self._handle.move(min(max(round(left), 0), self.width() - size.width()), max(round(top), 0))
+        self._handle.setVisible(is_shown)
 
     def _place_buttons(self) -> None:
         if self._export is not None and self.drawn.chart is not None:
@@ -277,7 +275,7 @@ class ChartView(pg.PlotWidget):  # type: ignore[misc]
         button.setText("Copy ▾")
         button.adjustSize()
         axis_name = self.fontMetrics().horizontalAdvance(chart.x.label)
-        before_axis_name = self.drawn.view.sceneBoundingRect().center().x() - axis_name / 2
+        before_axis_name = self.drawn.area.center().x() - axis_name / 2
         has_title_line = bool(chart.title or chart.subtitle) and self._handle.isHidden()  # the handle runs along it
         if has_title_line and _title_width(chart) + button.width() < self.width():
             button.move(self.width() - button.width(), 0)
@@ -288,7 +286,6 @@ class ChartView(pg.PlotWidget):  # type: ignore[misc]
             button.setGeometry(self.width() - _RIGHT_MARGIN, 0, _RIGHT_MARGIN, button.height())
 
     def _restyle(self) -> None:
-        self.setBackground(theme().look.colour("paper"))
         self._keep_room_for_handle()
         self.drawn.restyle(theme().look, theme().font(0.95))
 
