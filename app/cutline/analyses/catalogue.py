@@ -88,6 +88,7 @@ _EVERY = (
 _WITHOUT_TRUTH = (agreement.ANALYSIS, unanswered.ANALYSIS, cases.ANALYSIS)  # all others judge one column by the other
 
 ANALYSES = {analysis.key: analysis for analysis in _EVERY if analysis.has_sections}
+USUAL_FIRST_PART = overview.CURVES  # what most files open with
 SETTINGS = tuple(kind for analysis in _EVERY for kind in analysis.settings)
 SHOW = Option("show", "NAME[,NAME]", f"also give: {', '.join(ANALYSES)}", as_parts)
 SCORE_OPTIONS = tuple(option for analysis in _EVERY for option in analysis.score_options)

@@ -90,13 +90,14 @@ def _has_one_curve(evaluation: Evaluation) -> bool:
     return evaluation.is_binary and evaluation.has_curve
 
 
+CURVES = window_part("curves", "ROC and precision–recall plots", is_open=_has_one_curve)
 ANALYSIS = Analysis(
     key="overview",
     title="Overview",
     page=OVERVIEW,
     parts=(
         window_part("counts", "Counts", is_shown=_has_counts_only, is_open=always),
-        window_part("curves", "ROC and precision–recall plots", is_open=_has_one_curve),
+        CURVES,
     ),
     applies=always,
 )

@@ -21,7 +21,7 @@ _FEW_POINTS = 200
 
 
 class ScreenScene(ChartScene):
-    """Qt's scene shows only the axes and titles. It would repaint each plot by itself, and ask Python about each item."""
+    """Qt paints only the axes and titles: its scene would repaint each plot apart, asking Python about each item."""
 
     def __init__(self, widget: pg.PlotWidget, look: Look, font: QFont) -> None:
         super().__init__(widget.plotItem, look, font)

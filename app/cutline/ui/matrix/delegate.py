@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from PySide6.QtCore import QAbstractItemModel, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import QBrush, QColor, QFont, QFontMetrics, QGuiApplication, QKeyEvent, QKeySequence, QPainter, QPen
-from PySide6.QtWidgets import QLineEdit, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
+from PySide6.QtWidgets import QLineEdit, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from cutline.charts.distribution import ERRORS
 from cutline.drawing.look import Look
@@ -16,9 +16,10 @@ from cutline.ui.widgets.theme import theme
 
 _CENTRE = Qt.AlignmentFlag.AlignCenter
 _UNCLIPPED = (_CENTRE | Qt.TextFlag.TextDontClip).value
+CURSOR, SELECTION = "ink", "muted"  # the colours of their outlines
 _MARGINS = 10
 _LONGEST = "false alarm · 00%"  # where it does not fit, no cell shows its share
-_SELECTED, _FOCUSED = QStyle.StateFlag.State_Selected, QStyle.StateFlag.State_HasFocus
+_AS_ZEROS = str.maketrans("123456789", "0" * 9)
 
 
 @guarded
@@ -43,24 +44,25 @@ class CellDelegate(QStyledItemDelegate):
         self.lit: tuple[str, ...] | None = None  # the outcomes that the metric under the pointer is made from
         self.lit_class: str | None = None  # None lights by right and wrong, for a figure over several classes
 
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        row, column, area, state = index.row(), index.column(), option.rect, option.state
+    def paint_cell(
+        self, painter: QPainter, row: int, column: int, area: QRect, is_selected: bool, outline: str
+    ) -> None:
+        """`outline` is the colour of the cursor or the selection, if the cell has one."""
         cell, look = self._model.cell(row, column), theme().look
         is_binary = self._model.size == 2
         if not cell.outcome:
-            if _SELECTED in state:
+            if is_selected:
                 painter.fillRect(area, _tint(look, "accent", 8))
             _write(painter, area, [(cell.main, 1.0, False, "muted")], look)
             return
         colour = self._colour(cell)
         is_lit = self.lit is not None and self._outcome(row, column, cell) in self.lit
-        painter.save()
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setOpacity(0.3 if self.lit is not None and not is_lit else 1)
         box = QRectF(area).adjusted(2, 2, -2, -2)
         heat = 9 + 32 * (cell.share or 0) ** 0.7 if self.heat else 9
         fill = _tint(look, colour, round(heat)) if cell.cases or is_binary else _tint(look, "faint", 25)
-        outline = _outline(state, colour if is_lit else "")
+        if is_lit and outline != CURSOR:
+            outline = colour
         painter.setPen(QPen(look.colour(outline), 2) if outline else Qt.PenStyle.NoPen)
         painter.setBrush(fill)
         painter.drawRoundedRect(box, 5, 5)
@@ -71,7 +73,7 @@ class CellDelegate(QStyledItemDelegate):
             )
             area = area.adjusted(10, 0, 0, 0)
         _write(painter, area, self._lines(cell, is_binary, area.width()), look)
-        painter.restore()
+        painter.setOpacity(1)
 
     def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
         editor = _CountEditor(parent)
@@ -118,7 +120,7 @@ class CellDelegate(QStyledItemDelegate):
             first = (cell.main, 1.05, cell.is_right, "ink" if cell.cases else "muted")
             return [first, (money or weighted or cell.second, 0.85, False, "ink")] if cell.cases else [first]
         plain, formal = self._model.names_of(cell)
-        has_room = _font(theme().look, 0.8, False)[1].horizontalAdvance(_LONGEST) <= width - _MARGINS
+        has_room = _width(theme().look, _LONGEST, 0.8, False) <= width - _MARGINS
         share = f" · {cell.second}" if has_room and cell.share is not None else ""
         return [
             (cell.main, 1.45, True, "ink"),
@@ -127,20 +129,13 @@ class CellDelegate(QStyledItemDelegate):
         ]
 
 
-def _outline(state: QStyle.StateFlag, lit: str) -> str:
-    """A colour, or nothing for no outline."""
-    if _FOCUSED in state:
-        return "ink"
-    return lit or ("muted" if _SELECTED in state and QStyle.StateFlag.State_Active in state else "")
-
-
 def _write(painter: QPainter, area: QRect, lines: list[tuple[str, float, bool, str]], look: Look) -> None:
     """As many of the lines as fit, each shrunk to the cell's width: a number must never be cut."""
     fitted: list[tuple[str, QFont, int, str]] = []
     height = 0
     for text, size, bold, colour in lines:
-        font, metrics, line_height = _font(look, size, bold)
-        width, room = metrics.horizontalAdvance(text), area.width() - _MARGINS
+        font, line_height = _font(look, size, bold)
+        width, room = _width(look, text.translate(_AS_ZEROS), size, bold), area.width() - _MARGINS
         if width > room:
             font = _font(look, max(0.4, int(20 * size * room / width) / 20), bold)[0]
         if fitted and height + line_height > area.height() - 4:
@@ -156,11 +151,15 @@ def _write(painter: QPainter, area: QRect, lines: list[tuple[str, float, bool, s
 
 
 @lru_cache(maxsize=64)
-def _font(look: Look, size: float, bold: bool) -> tuple[QFont, QFontMetrics, int]:
-    """`look` is new whenever the theme changes, which renews the cache."""
+def _font(look: Look, size: float, bold: bool) -> tuple[QFont, int]:
+    """With the height of its line. `look` is new whenever the theme changes, which renews the cache."""
     font = theme().font(size, bold)
-    metrics = QFontMetrics(font)
-    return font, metrics, round(metrics.capHeight() * 1.62)
+    return font, round(QFontMetrics(font).capHeight() * 1.62)
+
+
+@lru_cache(maxsize=256)
+def _width(look: Look, text: str, size: float, bold: bool) -> int:
+    return QFontMetrics(_font(look, size, bold)[0]).horizontalAdvance(text)
 
 
 @lru_cache(maxsize=256)

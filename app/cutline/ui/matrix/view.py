@@ -4,7 +4,7 @@ import re
 from functools import partial
 
 from PySide6.QtCore import QEvent, QModelIndex, QRect, QSize, Qt, Signal
-from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence, QResizeEvent
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import (
     QAbstractItemDelegate,
     QAbstractItemView,
@@ -18,8 +18,9 @@ from PySide6.QtWidgets import (
 from cutline.study import matrix_edits
 from cutline.text import formats
 from cutline.text.problems import Problem
-from cutline.ui.matrix.delegate import CellDelegate
+from cutline.ui.matrix.delegate import CURSOR, SELECTION, CellDelegate
 from cutline.ui.matrix.model import MatrixModel
+from cutline.ui.widgets.areas import cells_in
 from cutline.ui.widgets.basics import named
 from cutline.ui.widgets.faults import guarded
 from cutline.ui.widgets.refusal import refuse, withdraw
@@ -112,6 +113,17 @@ class MatrixView(QTableView):
     def minimumSizeHint(self) -> QSize:
         return QSize(200, self._height_for(min(self.counts.size, 6), self._row_height(tight=True)))
 
+    def paintEvent(self, event: QPaintEvent) -> None:
+        (rows, columns), current, has_focus = self.selected_span(), self.currentIndex(), self.hasFocus()
+        with QPainter(self.viewport()) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            for row, column, area in cells_in(self, event.rect()):
+                is_selected = row in rows and column in columns
+                outline = SELECTION if has_focus and is_selected else ""
+                if has_focus and (row, column) == (current.row(), current.column()):
+                    outline = CURSOR
+                self.delegate.paint_cell(painter, row, column, area, is_selected, outline)
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self.fit()
@@ -170,7 +182,8 @@ class MatrixView(QTableView):
             self.setCurrentIndex(following)
 
     def selected_span(self) -> tuple[range, range]:
-        ranges = [self.selectionModel().selection().at(at) for at in range(self.selectionModel().selection().count())]
+        chosen = self.selectionModel().selection()
+        ranges = [chosen.at(at) for at in range(chosen.count())]
         if not ranges:
             return range(0), range(0)
         rows = range(min(part.top() for part in ranges), max(part.bottom() for part in ranges) + 1)

@@ -17,8 +17,8 @@ from cutline.study.evaluation import Evaluation
 from cutline.text import formats
 from cutline.text.formats import shortened
 from cutline.ui.pages.file_strip import FileStrip
-from cutline.ui.pages.parts import CatchUp, Controls
-from cutline.ui.panels.panel import Panel
+from cutline.ui.pages.parts import Controls
+from cutline.ui.panels.panel import Pace, Panel
 from cutline.ui.state.store import Store
 from cutline.ui.widgets.areas import set_filling
 from cutline.ui.widgets.banner import Banner
@@ -159,9 +159,11 @@ class _Listing(NamedTuple):
 
 
 class _Rows(Panel[_Listing]):
+    pace = Pace.CATCHING_UP
+
     def __init__(self, tab: CasesPanel) -> None:
         super().__init__(tab.store)
-        self._tab, self._catch_up = tab, CatchUp(self)
+        self._tab = tab
         self._count, self.table = ElidedLabel(kind="muted"), named(GridView(""), "cases", "Cases")
         self.table.swatches = {OUTCOME_COLUMN: OUTCOME_COLOURS}
         self._count.setContentsMargins(4, 0, 0, 0)
@@ -170,9 +172,6 @@ class _Rows(Panel[_Listing]):
             action(self.table, "Sort by this column", lambda: self._sort(self.table.currentIndex().column()))
         )
         self.setLayout(column(self._count, (self.table, 1), spacing=2))
-
-    def refresh(self) -> None:
-        self._catch_up.refresh()
 
     def compute(self, evaluation: Evaluation) -> _Listing:
         cases = cases_of(evaluation, self._tab.view_of(evaluation))

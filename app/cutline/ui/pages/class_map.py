@@ -8,8 +8,7 @@ from cutline.analyses.cells import figure
 from cutline.analyses.class_map import HEADERS, METRIC_KEYS, ClassMap, cases_of_class, class_map
 from cutline.charts.section import Grid
 from cutline.study.evaluation import Evaluation
-from cutline.ui.pages.parts import CatchUp
-from cutline.ui.panels.panel import Panel
+from cutline.ui.panels.panel import Pace, Panel
 from cutline.ui.state.store import Store
 from cutline.ui.widgets.areas import set_filling
 from cutline.ui.widgets.basics import column, label, named, row, tip
@@ -24,10 +23,11 @@ _LEAST_WIDTH, _STACKED_HEIGHT = 48, 26  # in heights of a line: for the two side
 class ClassMapPanel(Panel[ClassMap]):
     """The table's order is a way of looking and no part of the study. It starts with the weakest class."""
 
+    pace = Pace.CATCHING_UP
+
     def __init__(self, store: Store) -> None:
         super().__init__(store)
         self._shown: ClassMap | None = None
-        self._catch_up = CatchUp(self)
         self._sentences = label(kind="answer", wrap=True)
         self.map, self.table = HeatMap(), _ClassTable(store)
         self.map.cell_chosen.connect(lambda cell: store.cell_chosen.emit(cell, True))
@@ -35,9 +35,6 @@ class ClassMapPanel(Panel[ClassMap]):
         self._both = row((self.map, 11), (self.table, 9), spacing=12)
         self.setLayout(column(self._sentences, (self._both, 1), margin=(4, 2, 4, 2)))
         set_filling(self, True)
-
-    def refresh(self) -> None:
-        self._catch_up.refresh()
 
     def compute(self, evaluation: Evaluation) -> ClassMap:
         return class_map(evaluation)

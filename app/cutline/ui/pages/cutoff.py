@@ -16,8 +16,8 @@ from cutline.study import edits
 from cutline.study.evaluation import Evaluation
 from cutline.text.findings import worded
 from cutline.ui.pages.file_strip import FileStrip
-from cutline.ui.pages.parts import CatchUp, SectionPanel
-from cutline.ui.panels.panel import Panel
+from cutline.ui.pages.parts import SectionPanel
+from cutline.ui.panels.panel import Pace, Panel
 from cutline.ui.state.store import Store
 from cutline.ui.widgets.areas import set_filling
 from cutline.ui.widgets.basics import ElidedLabel, column, link, named, row
@@ -58,18 +58,16 @@ class _Table(NamedTuple):
 
 
 class CutoffsPanel(Panel[_Table]):
+    pace = Pace.CATCHING_UP
+
     def __init__(self, store: Store) -> None:
         super().__init__(store)
         self._title, self._strip = ElidedLabel(), FileStrip(store)
         self.table = named(GridView(""), "cutoffs", "All cut-offs")
         _picks_a_row(self.table, self._use_row)
-        self._catch_up = CatchUp(self)
         set_filling(self, True)
         top = row((self._title, 1), link("Export…", self._export), margin=(4, 0, 0, 0))
         self.setLayout(column(top, self._strip, (self.table, 1), spacing=2))
-
-    def refresh(self) -> None:
-        self._catch_up.refresh()
 
     def compute(self, evaluation: Evaluation) -> _Table:
         evaluation = on_file(evaluation)

@@ -12,7 +12,7 @@ from cutline.study.evaluation import Evaluation
 from cutline.text import formats
 from cutline.ui.pages.dragging import drag_threshold, typed_rule
 from cutline.ui.pages.parts import SectionPanel
-from cutline.ui.panels.panel import Panel
+from cutline.ui.panels.panel import Pace, Panel
 from cutline.ui.state.store import Store
 from cutline.ui.widgets.basics import ElidedLabel, column, label, named, of_kind, row, tip
 from cutline.ui.widgets.chart_view import ChartView
@@ -32,16 +32,14 @@ def goals_view(store: Store, _: Part) -> QWidget:
 
 @guarded
 class _Goals(Panel[list[Prospect]]):
+    pace = Pace.AT_THE_END
+
     def __init__(self, store: Store) -> None:
         super().__init__(store)
         self._cards = [_Card(store, goal) for goal in GOALS]
         self._grid, self._across = QGridLayout(self), 0
         self._grid.setContentsMargins(0, 2, 0, 2)
         self._arrange()
-
-    def refresh(self) -> None:
-        if not self.store.is_dragging:
-            super().refresh()
 
     def compute(self, evaluation: Evaluation) -> list[Prospect]:
         return prospects(evaluation)

@@ -20,7 +20,7 @@ from cutline.ui.pages.compare import AddModel
 from cutline.ui.pages.dragging import typed_share
 from cutline.ui.pages.file_strip import FileStrip
 from cutline.ui.pages.parts import SectionPanel, small_button
-from cutline.ui.panels.panel import Panel
+from cutline.ui.panels.panel import Pace, Panel
 from cutline.ui.state.jobs import Job
 from cutline.ui.state.store import Store
 from cutline.ui.widgets.areas import holder
@@ -38,6 +38,8 @@ def markers_view(store: Store) -> SectionPanel:
 
 
 class _TableControls(Panel[tuple[Evaluation, list[Contender]]]):
+    pace = Pace.AT_THE_END
+
     def __init__(self, store: Store, section: Callable[[], Section | None]) -> None:
         super().__init__(store)
         self._models: list[Contender] = []
@@ -54,10 +56,6 @@ class _TableControls(Panel[tuple[Evaluation, list[Contender]]]):
         controls = (AddModel(store, strip), self._turn, self._combine, self._fixed, self._copy, figure)
         buttons.hold([holder(row(each, margin=(0, 1, 6, 1))) for each in controls])
         self.setLayout(column(buttons, strip))
-
-    def refresh(self) -> None:
-        if not self.store.is_dragging:  # a drag changes none of these controls
-            super().refresh()
 
     def compute(self, evaluation: Evaluation) -> tuple[Evaluation, list[Contender]]:
         scored = [model for model in contenders(evaluation, lenient=True) if model.is_scored]

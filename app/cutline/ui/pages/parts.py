@@ -1,16 +1,14 @@
 """What the parts of a page are made of: a section, and controls under its sentences."""
 
 from collections.abc import Callable
-from typing import Generic, TypeVar
 
-from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QMenu, QPushButton, QWidget
 
 from cutline.analyses.analysis import Part
 from cutline.charts.section import Section
 from cutline.study.evaluation import Evaluation
 from cutline.text.problems import Problem
-from cutline.ui.panels.panel import EvaluationPanel, Panel
+from cutline.ui.panels.panel import EvaluationPanel, Pace, Panel
 from cutline.ui.state.store import Store
 from cutline.ui.widgets.areas import make_opaque, set_filling
 from cutline.ui.widgets.basics import button, column
@@ -18,29 +16,7 @@ from cutline.ui.widgets.chart_view import ChartView
 from cutline.ui.widgets.grid_view import GridView
 from cutline.ui.widgets.section_view import SectionColumn
 
-_PAUSE_MS = 120
-_Result = TypeVar("_Result")
-
 PartView = Callable[[Store, Part], QWidget]
-
-
-class CatchUp(Generic[_Result]):
-    """Lets a panel that is not being dragged in follow a drag a few times a second, so that it costs no frames."""
-
-    def __init__(self, panel: Panel[_Result]) -> None:
-        self._panel = panel
-        self._timer = QTimer(panel, singleShot=True, interval=_PAUSE_MS)
-        self._timer.timeout.connect(self._now)
-
-    def refresh(self) -> None:
-        if not (self._panel.store.is_dragging and self._panel.isVisible()):
-            self._now()
-        elif not self._timer.isActive():
-            self._timer.start()
-
-    def _now(self) -> None:
-        self._timer.stop()
-        Panel.refresh(self._panel)
 
 
 class Controls(EvaluationPanel):
@@ -61,6 +37,8 @@ class SectionPanel(Panel[Section]):
     clicks. It follows every frame of a drag in one of its own plots.
     """
 
+    pace = Pace.CATCHING_UP
+
     def __init__(
         self,
         store: Store,
@@ -70,18 +48,11 @@ class SectionPanel(Panel[Section]):
         on_grid: Callable[[int, GridView], object] | None = None,
     ) -> None:
         super().__init__(store)
-        self._build, self._on_chart, self._is_live = build, on_chart, False
-        self._catch_up = CatchUp(self)
+        self._build, self._on_chart = build, on_chart
         self.view = SectionColumn(self._tie, on_grid, controls)
         self.setLayout(column(self.view))
         make_opaque(self)
         self.release()
-
-    def refresh(self) -> None:
-        if self._is_live:
-            super().refresh()
-        else:
-            self._catch_up.refresh()
 
     def compute(self, evaluation: Evaluation) -> Section:
         try:
@@ -98,8 +69,8 @@ class SectionPanel(Panel[Section]):
         self.view.show_section(Section("", "", (" ",)))  # a line's room for "Working…"
 
     def _tie(self, index: int, view: ChartView) -> None:
-        view.dragged.connect(lambda: setattr(self, "_is_live", True))
-        view.dropped.connect(lambda: setattr(self, "_is_live", False))
+        view.dragged.connect(lambda: setattr(self, "pace", Pace.EVERY_FRAME))
+        view.dropped.connect(lambda: setattr(self, "pace", Pace.CATCHING_UP))
         if self._on_chart is not None:
             self._on_chart(index, view)
 

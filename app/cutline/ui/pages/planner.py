@@ -16,7 +16,7 @@ from cutline.charts.section import Section
 from cutline.study.evaluation import Evaluation
 from cutline.text.problems import Problem
 from cutline.ui.pages.parts import SectionPanel
-from cutline.ui.panels.panel import Panel
+from cutline.ui.panels.panel import Pace, Panel
 from cutline.ui.state.store import Store
 from cutline.ui.widgets.basics import DropDown, card, column, label, link, named, row
 from cutline.ui.widgets.clipboard import confirm
@@ -41,6 +41,8 @@ class _Shown(NamedTuple):
 
 
 class PlannerControls(Panel[_Shown]):
+    pace = Pace.AT_THE_END
+
     def __init__(self, store: Store) -> None:
         super().__init__(store)
         self._aim = named(DropDown[Aim]("", store.editor(_CHANGE, assumptions.set_aim), 24, 40), "planAim", "Aim")
@@ -59,10 +61,6 @@ class PlannerControls(Panel[_Shown]):
             column(row(label("For a protocol", "heading"), self._copy, None), self._protocol, spacing=2), ""
         )
         self.setLayout(column(row(label("Aim"), self._aim, self._back, None), fields, self._sentence))
-
-    def refresh(self) -> None:
-        if not self.store.is_dragging:
-            super().refresh()
 
     def compute(self, evaluation: Evaluation) -> _Shown:
         try:

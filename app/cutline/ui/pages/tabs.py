@@ -59,9 +59,11 @@ class Tabs(QTabWidget):
 
     def steps_ahead(self) -> Iterator[QWidget]:
         """Builds the first page and then its plots before any file is open, so that opening one does not stall."""
+        from cutline.analyses.catalogue import USUAL_FIRST_PART
+
         page = self._build(0)
         yield page
-        yield page.folds["curves"].built()
+        yield page.folds[USUAL_FIRST_PART.key].built()
 
     def tour(self, skipped: Container[str] = ()) -> Iterator[str]:
         """Shows each part of each page in turn, alone but for the page's first, and yields its key."""

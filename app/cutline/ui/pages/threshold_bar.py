@@ -52,7 +52,6 @@ class ThresholdBar(EvaluationPanel):
         self._how = HiddenInPresentation(how)
         self._halves = row(self._where, (self._how, 1), margin=(4, 0, 4, 0), spacing=3)
         self.setLayout(column(divider(), self._halves, margin=(0, 2, 0, 0), spacing=5))
-        self._is_mid_drag = False
         make_opaque(self)
 
     def minimumSizeHint(self) -> QSize:
@@ -71,8 +70,7 @@ class ThresholdBar(EvaluationPanel):
     def present(self, evaluation: Evaluation) -> None:
         if evaluation.sweep is None:
             return
-        was_mid_drag, self._is_mid_drag = self._is_mid_drag, self.store.is_dragging
-        if was_mid_drag and self._is_mid_drag and evaluation.line is not None:  # only the number changes
+        if self.store.is_mid_drag and evaluation.line is not None:  # only the number changes
             self.field.show_value(cutoff_text(evaluation.levels, evaluation.line), may_shrink=False)
             return
         self._show_threshold(evaluation, evaluation.sweep.low_is_positive)

@@ -10,7 +10,7 @@ from cutline.study import edits, role_edits
 from cutline.study.agreement import set_agreement
 from cutline.study.basis import BasisPart, basis_of
 from cutline.study.evaluation import Evaluation
-from cutline.ui.panels.panel import Panel
+from cutline.ui.panels.panel import Pace, Panel
 from cutline.ui.state.store import Store
 from cutline.ui.widgets.areas import holder
 from cutline.ui.widgets.banner import Remedy
@@ -27,6 +27,7 @@ class BasisLine(Panel[tuple[BasisPart, ...]]):
     details_wanted = Signal()
     filter_wanted = Signal()
     wizard_wanted = Signal()
+    pace = Pace.AT_THE_END
 
     def __init__(self, store: Store) -> None:
         super().__init__(store)
@@ -38,10 +39,6 @@ class BasisLine(Panel[tuple[BasisPart, ...]]):
         self._filter = named(link("Filter…", self.filter_wanted.emit), "filter", "Filter the rows")
         self._filter.setToolTip(tip("Use only some rows, such as those where age is at least 65."))
         self.setLayout(row((self._parts, 1), self._filter, self._details, spacing=0))
-
-    def refresh(self) -> None:
-        if not self.store.is_dragging:
-            super().refresh()
 
     def compute(self, evaluation: Evaluation) -> tuple[BasisPart, ...]:
         return basis_of(evaluation)

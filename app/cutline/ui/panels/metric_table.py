@@ -2,21 +2,21 @@
 
 from typing import NamedTuple
 
-from PySide6.QtCore import QAbstractTableModel, QLineF, QPointF, Qt
+from PySide6.QtCore import QAbstractTableModel, QLineF, QPointF, QRect, Qt
 from PySide6.QtGui import QFont, QPainter, QPaintEvent, QPen
-from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QWidget
+from PySide6.QtWidgets import QFrame, QHeaderView, QTableView
 
 from cutline.stats.estimate import Estimate
 from cutline.stats.metric import Metric
 from cutline.study.evaluation import Evaluation
 from cutline.study.explanation import explanation
+from cutline.ui.widgets.areas import cells_in
 from cutline.ui.widgets.basics import tip
 from cutline.ui.widgets.faults import guarded
 from cutline.ui.widgets.grid_view import LEFT, RIGHT, ROOT, Index, Role
 from cutline.ui.widgets.theme import theme
 
 NAME, VALUE, INTERVAL, NEW = range(4)
-_SURELY_FITS = 13  # letters; measuring them would cost every frame of a drag
 COLUMNS = (NAME, VALUE, INTERVAL, NEW)
 
 
@@ -111,7 +111,7 @@ class MetricModel(QAbstractTableModel):
 
 
 @guarded
-class MetricHeader(QHeaderView):
+class _Header(QHeaderView):
     """“These cases” stands over both the value and its interval, which leaves room for the names."""
 
     def __init__(self, model: MetricModel) -> None:
@@ -132,15 +132,33 @@ class MetricHeader(QHeaderView):
 
 
 @guarded
-class MetricDelegate(QStyledItemDelegate):
-    """Paints straight from the rows: the standard delegate asks for each cell seven times, which a drag would feel."""
-
-    def __init__(self, model: MetricModel, parent: QWidget) -> None:
-        super().__init__(parent)
+class MetricTable(QTableView):
+    def __init__(self, model: MetricModel) -> None:
+        super().__init__()
         self._model = model
         self.marked = -1  # the row under the pointer or the keyboard's cursor
         self.text_width = 0  # of the interval column; what is left over shows the interval as a bar
+        self.setHorizontalHeader(_Header(model))
+        self.setModel(model)
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setShowGrid(False)
+        self.setMouseTracking(True)
+        self.setTabKeyNavigation(False)
+        self.setMinimumHeight(60)
+        self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        self.setSelectionMode(QTableView.SelectionMode.NoSelection)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setVerticalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        self.horizontalHeader().hide()
+        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self.verticalHeader().setMinimumSectionSize(8)
+        self.verticalHeader().hide()
         self.restyle()
+
+    def show_values(self, evaluation: Evaluation) -> None:
+        """For a frame of a drag."""
+        self._model.show_values(evaluation)
+        self.viewport().update(self.columnViewportPosition(VALUE) + 2, 0, self.columnWidth(VALUE) - 4, self.height())
 
     def restyle(self) -> None:
         look = theme().look
@@ -150,27 +168,32 @@ class MetricDelegate(QStyledItemDelegate):
         self._track, self._bar = QPen(look.colour("faint"), 1), QPen(look.tint("accent", 0.5), 4)
         self._dot = QPen(look.colour("accent"), 7, Qt.PenStyle.SolidLine, Qt.PenCapStyle.RoundCap)
 
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        row, column, area = self._model.rows[index.row()], index.column(), option.rect
-        text = "" if column == INTERVAL else self._model.text(row, column)
-        if row.metric is None:
-            self._write(painter, option, text, self._bold, "accent", LEFT)
-            return
-        if index.row() == self.marked:
-            painter.fillRect(area, self._hover)
-        if column == INTERVAL:
-            self._paint_interval(painter, option, row, row.metric)
-        elif column == NAME:
-            self._write(painter, option, text, self._plain, "ink", LEFT)
-        else:  # the figure to quote is the bold one
-            is_quoted = column == NEW or not self._model.corrected(row)
-            self._write(painter, option, text, self._bold if is_quoted else self._plain, "ink", RIGHT)
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self.viewport()) as painter:
+            for at, column, area in cells_in(self, event.rect()):
+                row = self._model.rows[at]
+                if row.metric is None:  # a heading runs across all the columns
+                    painter.save()
+                    painter.setClipRect(area)
+                    across = QRect(0, area.top(), self.viewport().width(), area.height())
+                    self._write(painter, across, row.name, self._bold, "accent", LEFT)
+                    painter.restore()
+                    continue
+                if at == self.marked:
+                    painter.fillRect(area, self._hover)
+                if column == INTERVAL:
+                    self._paint_interval(painter, area, row, row.metric)
+                elif column == NAME:
+                    self._write(painter, area, row.name, self._plain, "ink", LEFT)
+                else:  # the figure to quote is the bold one
+                    font = self._bold if column == NEW or not self._model.corrected(row) else self._plain
+                    self._write(painter, area, self._model.text(row, column), font, "ink", RIGHT)
 
-    def _paint_interval(self, painter: QPainter, option: QStyleOptionViewItem, row: MetricRow, metric: Metric) -> None:
-        estimate, area = self._model.estimate(row), option.rect
+    def _paint_interval(self, painter: QPainter, area: QRect, row: MetricRow, metric: Metric) -> None:
+        estimate = self._model.estimate(row)
         has_cases = self._model.evaluation is not None and self._model.evaluation.matrix.total
         text = estimate.reason if estimate.value is None and has_cases else metric.interval_text(estimate)
-        self._write(painter, option, text, self._small, "muted", LEFT)
+        self._write(painter, area, text, self._small, "muted", LEFT)
         left, right = area.left() + self.text_width, area.right() - 6
         floor, ceiling = metric.range
         if estimate.value is None or metric.style == "p" or ceiling > 1 or right - left < 30:
@@ -190,17 +213,11 @@ class MetricDelegate(QStyledItemDelegate):
         painter.drawPoint(at(estimate.value))
 
     def _write(
-        self,
-        painter: QPainter,
-        option: QStyleOptionViewItem,
-        text: str,
-        font: QFont,
-        colour: str,
-        side: Qt.AlignmentFlag,
+        self, painter: QPainter, cell: QRect, text: str, font: QFont, colour: str, side: Qt.AlignmentFlag
     ) -> None:
-        area = option.rect.adjusted(4, 0, -4, 0)
+        area = cell.adjusted(4, 0, -4, 0)
         painter.setFont(font)
         painter.setPen(self._colours[colour])
-        if side == LEFT and len(text) > _SURELY_FITS:  # a value is never cut
+        if side == LEFT:  # a value is never cut
             text = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, area.width())
         painter.drawText(area, side, text)

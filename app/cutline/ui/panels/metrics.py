@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, QModelIndex, QObject, QSize, Qt, QTimer
 from PySide6.QtGui import QFontMetrics, QHelpEvent, QKeySequence
-from PySide6.QtWidgets import QFrame, QHeaderView, QLabel, QTableView, QToolTip
+from PySide6.QtWidgets import QLabel, QToolTip
 
 from cutline.stats.metric import Metric
 from cutline.stats.metrics import (
@@ -28,12 +28,11 @@ from cutline.ui.panels.metric_table import (
     NAME,
     NEW,
     VALUE,
-    MetricDelegate,
-    MetricHeader,
     MetricModel,
     MetricRow,
+    MetricTable,
 )
-from cutline.ui.panels.panel import Panel
+from cutline.ui.panels.panel import Pace, Panel
 from cutline.ui.state.store import Store
 from cutline.ui.widgets.basics import ElidedLabel, action, column, label, link, named, row, tip
 from cutline.ui.widgets.clipboard import copy_table
@@ -43,7 +42,6 @@ from cutline.ui.widgets.refusal import Field
 from cutline.ui.widgets.theme import theme
 
 _FEWEST_SPARE_ROWS = 6  # with less room than this left over, the list stays short
-_CATCH_UP_MS = 80
 _LEAST_NAME = "No-information"
 
 
@@ -55,6 +53,8 @@ class ShownMetrics(NamedTuple):
 
 @guarded
 class MetricsPanel(Panel[ShownMetrics]):
+    pace = Pace.CATCHING_UP
+
     def __init__(self, store: Store) -> None:
         super().__init__(store)
         self._shows_all = False
@@ -67,30 +67,20 @@ class MetricsPanel(Panel[ShownMetrics]):
         self._beta.setToolTip(tip("F-beta counts sensitivity β times as much as precision."))
         self._refill = QTimer(self, singleShot=True)
         self._refill.timeout.connect(self.refresh)
-        self._catch_up = QTimer(self, singleShot=True, interval=_CATCH_UP_MS)
-        self._catch_up.timeout.connect(self.refresh)
         self.model = MetricModel()
         self.view = self._table()
         head = row(self._title, None, self._beta_name, self._beta, self._more, spacing=4)
         self.setLayout(column(HiddenInPresentation(column(self._summary)), 6, head, (self.view, 1), spacing=0))
         theme().changed.connect(self._restyle)
 
-    def refresh(self) -> None:
-        """In a drag of the cut-off the values follow every frame, and the sentences and intervals a moment later."""
-        new, old = self.store.evaluation, self.model.evaluation
-        if new is None or old is None or not self._is_next_frame(old, new):
-            self._catch_up.stop()
-            super().refresh()
+    def follow(self) -> None:
+        """In a drag the values follow every frame, and the sentences and intervals a moment later."""
+        if self.store.evaluation is None or not self.store.is_mid_drag:
+            self.refresh()
             return
-        self.model.show_values(new)
-        left, area = self.view.columnViewportPosition(VALUE), self.view.viewport()
-        area.update(left + 2, 0, self.view.columnWidth(VALUE) - 4, area.height())
-        if not self._catch_up.isActive():
-            self._catch_up.start()
-
-    def _is_next_frame(self, old: Evaluation, new: Evaluation) -> bool:
-        is_same_drag = self.store.is_dragging and self._summary.holds_height
-        return is_same_drag and old is not new and old.study.prevalence == new.study.prevalence
+        self.view.show_values(self.store.evaluation)
+        self._show_title(self.store.evaluation)
+        super().follow()
 
     def compute(self, evaluation: Evaluation) -> ShownMetrics:
         if not has_truth(evaluation):
@@ -110,17 +100,10 @@ class MetricsPanel(Panel[ShownMetrics]):
         self._summary.setText(words)
         self._summary.holds_height = self.store.is_dragging
         self._more.setVisible(has_truth(evaluation))
-        share = evaluation.evidence.prevalence
-        what_if = "" if share is None else f" if {formats.brief(100 * share)}% were positive"
-        intervals = "" if self._shows_all else ", with 95% intervals"  # the field for β takes that room
-        self._title.setText(f"Metrics{what_if or intervals}")
+        self._show_title(evaluation)
         was_corrected = self.model.is_corrected
         self._beta.show_value(formats.exact(evaluation.study.beta))
         if self.model.show_rows(evaluation, rows):
-            self.view.clearSpans()
-            for index, line in enumerate(rows):
-                if line.metric is None:
-                    self.view.setSpan(index, 0, 1, len(COLUMNS))
             for widget in (self._beta, self._beta_name):
                 widget.setVisible(self._shows_all and has_truth(evaluation))
             self._fit()
@@ -137,6 +120,12 @@ class MetricsPanel(Panel[ShownMetrics]):
             self._use_the_room()
         return False
 
+    def _show_title(self, evaluation: Evaluation) -> None:
+        share = evaluation.evidence.prevalence
+        what_if = "" if share is None else f" if {formats.brief(100 * share)}% were positive"
+        intervals = "" if self._shows_all else ", with 95% intervals"  # the field for β takes that room
+        self._title.setText(f"Metrics{what_if or intervals}")
+
     def _use_the_room(self) -> None:
         self._fit()
         room = self.view.viewport().height() // self.view.verticalHeader().defaultSectionSize()
@@ -144,25 +133,8 @@ class MetricsPanel(Panel[ShownMetrics]):
             self._room = room
             self._refill.start()
 
-    def _table(self) -> QTableView:
-        view = named(QTableView(), "metrics", "Metrics")
-        self._delegate = MetricDelegate(self.model, view)
-        view.setHorizontalHeader(MetricHeader(self.model))
-        view.setModel(self.model)
-        view.setItemDelegate(self._delegate)
-        view.setFrameShape(QFrame.Shape.NoFrame)
-        view.setShowGrid(False)
-        view.setMouseTracking(True)
-        view.setTabKeyNavigation(False)
-        view.setMinimumHeight(60)
-        view.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
-        view.setSelectionMode(QTableView.SelectionMode.NoSelection)
-        view.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        view.setVerticalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
-        view.horizontalHeader().hide()
-        view.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-        view.verticalHeader().setMinimumSectionSize(8)
-        view.verticalHeader().hide()
+    def _table(self) -> MetricTable:
+        view = named(MetricTable(self.model), "metrics", "Metrics")
         view.entered.connect(self._point_at)
         view.viewportEntered.connect(lambda: self._point_at(QModelIndex()))
         view.clicked.connect(self._explain)
@@ -176,7 +148,7 @@ class MetricsPanel(Panel[ShownMetrics]):
         return view
 
     def _fit(self) -> None:
-        metrics, model = QFontMetrics(theme().font()), self.model  # the delegate's, not the view's own
+        metrics, model = QFontMetrics(theme().font()), self.model
         rows = [line for line in model.rows[:60] if line.metric]
 
         def widest(column: int, least: str) -> int:
@@ -186,7 +158,7 @@ class MetricsPanel(Panel[ShownMetrics]):
 
         is_corrected, room = model.is_corrected, self.view.viewport().width()
         name, value = widest(NAME, "") + 12, round(1.15 * widest(VALUE, "100.0%")) + 12
-        interval = self._delegate.text_width = round(0.92 * widest(INTERVAL, "00.0–100.0%")) + 16
+        interval = self.view.text_width = round(0.92 * widest(INTERVAL, "00.0–100.0%")) + 16
         new = value if is_corrected else 0
         # Short of room, long names are cut first. Then the intervals go, which pointing still shows.
         has_intervals = room - value - new - interval >= min(name, metrics.horizontalAdvance(_LEAST_NAME))
@@ -198,7 +170,7 @@ class MetricsPanel(Panel[ShownMetrics]):
         self.view.verticalHeader().setDefaultSectionSize(round(metrics.capHeight() * 2.65))
 
     def _restyle(self) -> None:
-        self._delegate.restyle()
+        self.view.restyle()
         self._fit()
 
     def _toggle(self) -> None:
@@ -211,7 +183,7 @@ class MetricsPanel(Panel[ShownMetrics]):
 
     def _point_at(self, index: QModelIndex) -> None:
         line = self.model.rows[index.row()] if index.isValid() else MetricRow("")
-        self._delegate.marked = index.row()
+        self.view.marked = index.row()
         self.view.viewport().update()
         self.store.pointed_at.emit(line.metric and (line.metric, line.for_class))
 

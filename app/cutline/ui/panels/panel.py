@@ -1,8 +1,9 @@
 """The base of every part of the window that shows the evaluation."""
 
+from enum import Enum, auto
 from typing import Generic, TypeVar
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QLabel, QWidget
 
@@ -15,6 +16,15 @@ from cutline.ui.widgets.faults import guarded
 from cutline.work.memo import Slow, without_waiting
 
 Result = TypeVar("Result")
+_CATCH_UP_MS = 100
+
+
+class Pace(Enum):
+    """How a panel follows a drag."""
+
+    EVERY_FRAME = auto()
+    CATCHING_UP = auto()  # a few times a second, so that it costs no frames
+    AT_THE_END = auto()  # for what a drag does not change
 
 
 @guarded
@@ -25,13 +35,17 @@ class Panel(QWidget, Generic[Result]):
     that no stale number shows. A Problem that it raises covers the panel too: that is how a tab says what it needs.
     """
 
+    pace = Pace.EVERY_FRAME
+
     def __init__(self, store: Store) -> None:
         super().__init__()
         self.store = store
         self._stale = True
         self._job: Job | None = None
         self._cover: QLabel | None = None
-        store.changed.connect(self.refresh)
+        self._catch_up = QTimer(self, singleShot=True, interval=_CATCH_UP_MS)
+        self._catch_up.timeout.connect(self.refresh)
+        store.changed.connect(self.follow)
         store.opened.connect(self._forget)
 
     def compute(self, evaluation: Evaluation) -> Result:
@@ -43,7 +57,14 @@ class Panel(QWidget, Generic[Result]):
     def release(self) -> None:
         """Let go of the last file's data. Called when another is opened, also on a hidden panel."""
 
+    def follow(self) -> None:
+        if self.pace is Pace.EVERY_FRAME or not self.store.is_dragging:
+            self.refresh()
+        elif self.pace is Pace.CATCHING_UP and not self._catch_up.isActive():
+            self._catch_up.start()
+
     def refresh(self) -> None:
+        self._catch_up.stop()
         evaluation = self.store.evaluation
         self._stale = True
         if evaluation is None or not self.isVisible() or self._job is not None:

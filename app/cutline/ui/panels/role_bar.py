@@ -5,7 +5,7 @@ from cutline.study import edits, role_edits
 from cutline.study.agreement import has_truth
 from cutline.study.evaluation import Evaluation
 from cutline.study.tasks import show_task, task_names, task_on_show
-from cutline.ui.panels.panel import EvaluationPanel
+from cutline.ui.panels.panel import EvaluationPanel, Pace
 from cutline.ui.state.store import Store
 from cutline.ui.widgets.basics import ElidedLabel, SnugDropDown, label, named, row, tip
 from cutline.ui.widgets.presenting import HiddenInPresentation
@@ -15,6 +15,8 @@ _SIDES = {True: ("Actual", "Predicted"), False: ("Compare", "with")}  # by wheth
 
 
 class RoleBar(EvaluationPanel):
+    pace = Pace.AT_THE_END
+
     def __init__(self, store: Store) -> None:
         super().__init__(store)
         self._name = ElidedLabel(kind="heading")
@@ -48,8 +50,6 @@ class RoleBar(EvaluationPanel):
         self.setLayout(row(*parts, margin=(4, 0, 0, 0), spacing=5))
 
     def present(self, evaluation: Evaluation) -> None:
-        if self.store.is_dragging:
-            return
         study = evaluation.study
         self._name.setText(study.name)
         self._name.setToolTip(tip(study.name))

@@ -53,6 +53,7 @@ class Store(QObject):
         self._waiting: deque[_Change] = deque()
         self._job: Job | None = None
         self._can_merge = False
+        self.is_mid_drag = False  # the evaluation is a later frame of a drag, and not its first
 
     @property
     def is_dragging(self) -> bool:
@@ -75,6 +76,7 @@ class Store(QObject):
 
         if study is None:
             self.study = self.evaluation = None
+            self.is_mid_drag = False
             record(None)
             self.settled.emit()
         else:
@@ -182,6 +184,7 @@ class Store(QObject):
     def _publish(self, change: _Change, evaluation: Evaluation | None) -> None:
         if evaluation is None:
             return
+        self.is_mid_drag = self.is_dragging and change.record is None
         self.evaluation = evaluation
         if change.record is not None:
             self.study = evaluation.study

@@ -1,6 +1,8 @@
 """Frameless containers, and the look that all tables share."""
 
-from PySide6.QtCore import Qt
+from collections.abc import Iterator
+
+from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QFrame, QHeaderView, QLayout, QScrollArea, QSizePolicy, QTableView, QWidget
 
@@ -53,6 +55,21 @@ def make_opaque(widget: QWidget) -> None:
     """For one on a card that changes in a drag: Qt then need not repaint all that lies behind it."""
     widget.setBackgroundRole(QPalette.ColorRole.Base)
     widget.setAutoFillBackground(True)
+
+
+def cells_in(view: QTableView, area: QRect) -> Iterator[tuple[int, int, QRect]]:
+    """The row, column and place of each, for a table that paints itself: Qt's way costs a drag too many calls."""
+    columns = list(_sections(view.horizontalHeader(), area.left(), area.right()))
+    for row, top, height in _sections(view.verticalHeader(), area.top(), area.bottom()):
+        for column, left, width in columns:
+            yield row, column, QRect(left, top, width, height)
+
+
+def _sections(header: QHeaderView, start: int, end: int) -> Iterator[tuple[int, int, int]]:
+    first, last = header.logicalIndexAt(start), header.logicalIndexAt(min(end, header.length() - header.offset() - 1))
+    for section in range(first, last + 1) if first >= 0 else ():
+        if size := header.sectionSize(section):
+            yield section, header.sectionViewportPosition(section), size
 
 
 def as_rows(view: QTableView) -> None:
