@@ -41,7 +41,7 @@ def _worth_offering(proposals: Sequence[Proposal]) -> Sequence[Proposal]:
 
 def _ranked(offered: Sequence[Proposal]) -> list[Proposal]:
     def promise(one: Proposal) -> tuple[float, ...]:
-        strength = max(one.strength, Strength.FAIR if one.has_named_labels else Strength.NONE)
+        strength = max(one.strength, Strength.FAIR if one.fit and one.models[0].has_named_labels else Strength.NONE)
         is_named = one.outputs[0].says("predicted", *SCORE_WORDS)
         return strength, not one.is_an_attribute, one.models[0].has_named_labels, is_named, one.closeness
 
@@ -77,16 +77,15 @@ def _answer(proposal: Proposal, choices: Choices) -> Answer:
     return Answer(f"{quoted(first.name)} {title} {quoted(truth)}", reason, choices, option)
 
 
-def refusal(sample: TableSample, choices: Choices, claimants: Sequence[ColumnSample]) -> Problem:
-    """`claimants` are the columns, those that are named most like the truth first."""
+def refusal(sample: TableSample, choices: Choices) -> Problem:
     table = sample.table
-    truth = given_truth(sample, choices.truth) if choices.truth else _likeliest_truth(sample, claimants)
+    truth = given_truth(sample, choices.truth) if choices.truth else _likeliest_truth(sample)
     if truth is None:
         advice = "Choose the column with each case’s actual class, or open this file together with the one that has it."
         what = f"None of the columns {listed(table.names)} looks like the actual classes."
         return Unclear(what, advice, table, choices, "--truth COLUMN")
     if not truth.classes or truth.has_fractions:
-        return holds_no_classes(truth, sample)
+        return no_classes_refusal(truth, sample)
     name, choices = quoted(truth.name), replace(choices, truth=truth.name)
     has_score = choices.scores or any(one.is_share and one.says(*SCORE_WORDS, "predicted") for one in sample.columns)
     if len(truth.classes) > 2 and has_score:
@@ -94,7 +93,7 @@ def refusal(sample: TableSample, choices: Choices, claimants: Sequence[ColumnSam
         advice = "Say which class high scores mean, or choose one score for each class."
         return Unclear(what, advice, table, choices, "--higher-means CLASS")
     if any(one.has_fractions for one in sample.called_predictions):
-        return holds_no_classes(truth, sample)
+        return no_classes_refusal(truth, sample)
     what = f"There are no predictions to compare with {name}."
     advice = "Choose a column of predicted labels or scores. If the table has none yet, cross-validate it."
     return NoPredictions(what, advice, table, choices, "--predicted COLUMN or --score COLUMN")
@@ -106,19 +105,22 @@ def results_refusal(sample: TableSample, choices: Choices) -> Problem:
     return Unclear(what, advice, sample.table, choices, "--truth COLUMN, if its rows are cases")
 
 
-def _likeliest_truth(sample: TableSample, claimants: Sequence[ColumnSample]) -> ColumnSample | None:
+def _likeliest_truth(sample: TableSample) -> ColumnSample | None:
     """Beside predictions that it does not fit, only a name makes a column the truth."""
+    claimants = sorted(sample.columns, key=lambda column: -claim_of(column, sample))
     for column in (one for one in claimants if not one.is_bookkeeping):
-        if claim_of(column, sample) >= Strength.FAIR or (could_be_truth(column) and not sample.called_predictions):
+        if claim_of(column, sample) >= Strength.FAIR or (
+            could_be_truth(column, sample) and not sample.called_predictions
+        ):
             return column
     return None
 
 
-def holds_no_classes(column: ColumnSample, sample: TableSample) -> Problem:
+def no_classes_refusal(column: ColumnSample, sample: TableSample) -> Problem:
     name = quoted(column.name)
     if not column.distinct:
         return Problem(f"The column {name} is empty.", "Fill in each case’s actual class.")
-    if column.labels and not column.classes:
+    if "" in sample.renames.values() and not column.classes:
         return Problem(f"No class is left in {name}.", "Give its classes names, or choose another column.")
     values = sample.whole(column.column).values
     return too_varied(column.column, len(np.unique(values[values == values])))

@@ -1,48 +1,38 @@
 """Columns that give a score for each class: found by their names, or by adding up to one."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from statistics import mode
 
 import numpy as np
 
 from cutline.data import vocabulary
 from cutline.data.cases.classes import class_key, coded_positive, natural_order, usual_positive
 from cutline.data.read.number_columns import Floats
-from cutline.data.roles.relations import keys_like
-from cutline.data.roles.sample import SCORE_WORDS, ColumnSample, Keys, TableSample
+from cutline.data.roles.sample import OUTPUT_WORDS, SCORE_WORDS, ColumnSample, Keys, TableSample
 
 Words = tuple[str, ...]
-Members = list[tuple[ColumnSample, str]]  # each column with its class
-
-_ROWS_ADDED_UP = 500
-_FLAG_SPELLINGS = {"1": ("true",), "0": ("false",)}
 
 
 @dataclass(frozen=True)
 class ClassScores:
     columns: tuple[ColumnSample, ...]
     keys: tuple[str, ...]  # each column's class; merged classes repeat
-    stem: Words = ()  # what the names share
+    words: Words = ()  # what the names share
     matched_by: str = ""  # "labels", "names" or "order", where the names are not the classes'
 
     @cached_property
     def values(self) -> Floats:
-        return _stacked(self.columns)
-
-    @property
-    def winners(self) -> Keys:
-        return np.array([self.keys[place] for place in np.nan_to_num(self.values).argmax(axis=1)], dtype=object)
+        return np.nan_to_num(_stacked(self.columns))
 
     def agreement(self, keys: Keys) -> float:
-        """The share of rows whose label has the largest score."""
-        known = ~np.isnan(self.values).any(axis=1) & (keys != "")
+        """The share of rows whose label has the largest score, alone or not."""
         places = {key: place for place, key in enumerate(self.keys)}
-        own = np.array([places.get(key, -1) for key in keys[known].tolist()], dtype=int)
-        values = self.values[known]
-        wins = (own >= 0) & (values[np.arange(len(own)), own] == values.max(axis=1))
-        return int(wins.sum()) / max(1, len(wins))
+        own = np.array([places.get(key, -1) for key in keys.tolist()])
+        wins = (own >= 0) & (self.values[np.arange(len(own)), own] == self.values.max(axis=1))
+        return int(wins.sum()) / max(1, np.count_nonzero(keys != ""))
 
 
 class ClassNames:
@@ -53,23 +43,17 @@ class ClassNames:
         self._keys = {vocabulary.words(old): new for old, new in sample.renames.items()}
         counted = [sample.whole_labels(column).counted() for column in labelled]
         for key, spelling, _ in (label for labels in counted for label in labels):
-            for text in (key, spelling, *_FLAG_SPELLINGS.get(key, ())):
+            for text in (key, spelling, {"1": "true", "0": "false"}.get(key, key)):
                 self._keys.setdefault(vocabulary.words(text), sample.renames.get(key, key))
-        self._keys.pop((), None)
-        self._lengths = sorted({len(words) for words in self._keys}, reverse=True)
         self.in_order = [sample.renames.get(key, key) for key in natural_order(key for key, _, _ in counted[0])]
 
     def readings(self, column: ColumnSample) -> list[tuple[str, Words, Words]]:
         """Each way to read the name as a class, with the words before and after it; the longest class only."""
         words = column.words
-        for length in self._lengths:
-            found = [
-                (self._keys[words[start : start + length]], words[:start], words[start + length :])
-                for start in reversed(range(len(words) - length + 1))
-                if words[start : start + length] in self._keys
-            ]
-            if found:
-                return found
+        for length in range(len(words), 0, -1):
+            spans = [(start, start + length) for start in range(len(words) - length, -1, -1)]
+            if found := [(start, end) for start, end in spans if words[start:end] in self._keys]:
+                return [(self._keys[words[start:end]], words[:start], words[end:]) for start, end in found]
         return []
 
     def named_by(self, score: ColumnSample, classes: Sequence[str]) -> str | None:
@@ -80,57 +64,60 @@ class ClassNames:
             is_probability = vocabulary.mentions(rest, "probability", "outcome") or "p" in before or not rest
             if key.lstrip("-").isdecimal() and (not is_probability or before == ("pre",)):
                 continue
-            if len(key) == 1 and key.isalpha() and not before:  # the y of 'y_score'
+            if (len(key) == 1 and key.isalpha() and not before) or after == ("class",):  # 'y_score', 'prob true class'
                 continue
             if before and vocabulary.is_word(before[-1], "negation"):
                 return next(other for other in classes if other != key) if len(classes) == 2 else None
             return key
-        return None
+        yes = coded_positive(classes) if score.says("negative_column") else None
+        return yes and next(key for key in classes if key != yes)
 
 
 def named_groups(numeric: Sequence[ColumnSample], names: ClassNames, classes: Sequence[str]) -> list[ClassScores]:
-    """Columns whose names differ only in the class."""
-    by_stem: dict[tuple[Words, Words], Members] = defaultdict(list)
+    """Columns whose names differ only in the class, with those of classes that no row has if they complete the sum."""
+    by_stem: dict[tuple[Words, Words], dict[ColumnSample, str]] = defaultdict(dict)
     for column in numeric:
         for key, before, after in names.readings(column):
-            by_stem[before, after].append((column, key))
+            by_stem[before, after][column] = key
     groups: list[ClassScores] = []
-    taken: set[ColumnSample] = set()
     for (before, after), members in sorted(by_stem.items(), key=lambda item: -len(item[1])):
-        columns, keys = zip(*_with_unseen_classes(members, numeric, before, after), strict=True)
+        alike = {one: key for one in numeric if (key := members.get(one) or _unseen_class(one, before, after))}
+        is_completed = len(alike) > 2 and not _adds_up([*members]) and _adds_up([*alike])
+        columns, keys = zip(*(alike if is_completed else members).items(), strict=True)
         missing = set(classes) - set(keys)
         is_shifted = bool(missing) and len(columns) == len(classes)  # numbered from 0 where the classes count from 1
-        if len(columns) < 2 or is_shifted or taken.intersection(columns):
+        if len(columns) < 2 or is_shifted or any(set(columns) & set(group.columns) for group in groups):
             continue
-        if _adds_up(columns) or (not missing and _could_be_scores(columns, before + after)):
+        if _could_be_scores(columns, before + after, is_complete=not missing):
             groups.append(ClassScores(columns, keys, before + after))
-            taken.update(columns)
     return groups
 
 
-def nameless_groups(
-    numeric: Sequence[ColumnSample], names: ClassNames, truth: ColumnSample, predicted: Sequence[ColumnSample]
-) -> list[ClassScores]:
+def _unseen_class(column: ColumnSample, before: Words, after: Words) -> str:
+    middle = column.words[len(before) : len(column.words) - len(after)]
+    name = " ".join(middle)
+    if (*before, *middle, *after) != column.words or column.span[1] > 1 or vocabulary.mentions(name, *SCORE_WORDS):
+        return ""
+    return name if before or after else class_key(column.name)
+
+
+def nameless_groups(numeric: Sequence[ColumnSample], order: list[str], labels: Sequence[Keys]) -> list[ClassScores]:
     """Runs of columns that add up to one, whose names do not say which class each is for."""
-    order = [key for key in names.in_order if key in truth.classes or len(truth.classes) > 2]
-    shares = [column for column in numeric if column.span[0] >= 0 and column.span[1] <= 1]
-    groups, start = [], 0
-    while len(order) > 1 and start + len(order) <= len(shares):
-        run = tuple(shares[start : start + len(order)])
-        if not any(column.has_fractions for column in run) or not _adds_up(run):
-            start += 1
-            continue
-        keys, matched_by = _matched(run, order, [keys_like(labels, truth) for labels in predicted])
-        stem = tuple(word for word in run[0].words if all(word in column.words for column in run))
-        groups.append(ClassScores(run, tuple(keys), stem, matched_by))
-        start += len(order)
+    shares = tuple(column for column in numeric if column.span[0] >= 0 and column.span[1] <= 1)
+    groups: list[ClassScores] = []
+    for start in range(len(shares) - len(order) + 1) if len(order) > 1 else ():
+        run = shares[start : start + len(order)]
+        if not (groups and run[0] in groups[-1].columns) and any(one.has_fractions for one in run) and _adds_up(run):
+            keys, matched_by = _matched(run, order, labels)
+            stem = tuple(word for word in run[0].words if all(word in column.words for column in run))
+            groups.append(ClassScores(run, tuple(keys), stem, matched_by))
     return groups
 
 
-def _matched(run: tuple[ColumnSample, ...], order: list[str], predicted: Sequence[Keys]) -> tuple[list[str], str]:
+def _matched(run: tuple[ColumnSample, ...], order: list[str], labels: Sequence[Keys]) -> tuple[list[str], str]:
     largest = np.nan_to_num(_stacked(run)).argmax(axis=1)
-    for keys in predicted:
-        found = [_commonest(keys[largest == place]) for place in range(len(run))]
+    for keys in labels:
+        found = [mode(keys[(largest == place) & (keys != "")].tolist() or [""]) for place in range(len(run))]
         spare = iter([key for key in order if key not in found])
         found = [key or next(spare, "") for key in found]
         if sorted(found) == sorted(order) and ClassScores(run, tuple(found)).agreement(keys) > 0.9:
@@ -142,51 +129,24 @@ def _matched(run: tuple[ColumnSample, ...], order: list[str], predicted: Sequenc
     return order, "order"
 
 
-def _commonest(keys: Keys) -> str:
-    return next((key for key, _ in Counter(keys.tolist()).most_common(2) if key), "")
-
-
-def _with_unseen_classes(members: Members, numeric: Sequence[ColumnSample], before: Words, after: Words) -> Members:
-    """Adds the columns of classes that no row has, if only with them the probabilities add up to one."""
-    own = [column for column, _ in members]
-    if _adds_up(own):
-        return members
-    extra = []
-    for column in numeric:
-        middle = column.words[len(before) : len(column.words) - len(after)]
-        is_named_alike = (*before, *middle, *after) == column.words and column not in own
-        if (
-            middle
-            and is_named_alike
-            and column.span[1] <= 1
-            and not vocabulary.mentions(" ".join(middle), *SCORE_WORDS)
-        ):
-            extra.append((column, " ".join(middle) if before or after else class_key(column.name)))
-    if len(members) + len(extra) > 2 and extra and _adds_up([*own, *(column for column, _ in extra)]):
-        return sorted(members + extra, key=lambda member: member[0].place)
-    return members
-
-
-def _stacked(columns: Sequence[ColumnSample], step: int = 1) -> Floats:
-    return np.column_stack([column.numbers[::step] for column in columns if column.numbers is not None])
+def _stacked(columns: Sequence[ColumnSample]) -> Floats:
+    return np.column_stack([column.numbers for column in columns if column.numbers is not None])
 
 
 def _adds_up(columns: Sequence[ColumnSample]) -> bool:
     """To one, or to 100, allowing for rounding."""
-    sums = _stacked(columns, step=len(columns[0].values) // _ROWS_ADDED_UP + 1).sum(axis=1)
-    sums = sums[~np.isnan(sums)]
-    slack = min(0.1, 0.006 * len(columns))
+    sums = _stacked(columns).sum(axis=1)
+    sums, slack = sums[~np.isnan(sums)], min(0.1, 0.006 * len(columns))
     is_positive = all(column.span[0] >= 0 for column in columns)
     return is_positive and len(sums) > 0 and any(np.mean(abs(sums / whole - 1) <= slack) > 0.95 for whole in (1, 100))
 
 
-def _could_be_scores(columns: Sequence[ColumnSample], stem: Words) -> bool:
-    """Logits or votes for each class, rather than 'model 1' and 'model 2', which rise together."""
-    values = _stacked(columns)
-    values = values[~np.isnan(values).any(axis=1)]
-    if len(values) < 2 or stem[-1:] in (("model",), ("rater",), ("reader",)):
+def _could_be_scores(columns: Sequence[ColumnSample], stem: Words, is_complete: bool) -> bool:
+    """Probabilities, logits or votes; not flags that spell out a class, nor 'model 1' and 2, which rise together."""
+    is_named = vocabulary.mentions(" ".join(stem), *OUTPUT_WORDS)
+    if not is_named and not any(column.has_fractions or column.span[1] > 1 for column in columns):
         return False
-    if stem and not vocabulary.mentions(" ".join(stem), *SCORE_WORDS, "predicted", "outcome", "model"):
-        return False
-    centred = values - values.mean(axis=0)
-    return len(columns) > 2 or bool(centred[:, 0] @ centred[:, 1] < 0)
+    first, second = np.nan_to_num(_stacked(columns[:2])).T
+    are_rivals = len(columns) > 2 or bool((first - first.mean()) @ (second - second.mean()) < 0)
+    is_named |= not stem or (stem[-1] != "model" and vocabulary.mentions(" ".join(stem), "outcome", "model"))
+    return _adds_up(columns) or (is_complete and is_named and are_rivals)

@@ -48,7 +48,7 @@ def _lists_kinds(count: ColumnSample, used: Sequence[ColumnSample], spare: Seque
     kinds = [*used, *others]
     # Scores that never repeat belong to single cases, beside which 'n' is just another number.
     if any(column.distinct > max(12, 0.75 * len(column.values)) for column in kinds[1:]):
-        kinds = [column for column in kinds if column.labels and column.distinct <= 12] or kinds[:1]
+        kinds = [column for column in kinds if column.sizes and column.distinct <= 12] or kinds[:1]
     cells = np.column_stack([np.nan_to_num(column.values.astype(float)) for column in kinds])
     return count.says("frequency") or len(np.unique(cells, axis=0)) == len(cells)
 

@@ -3,13 +3,12 @@
 from cutline.data import vocabulary
 from cutline.data.cases.reading import ModelReading, Reading
 from cutline.data.dataset import Choices
-from cutline.data.roles import design, findings, repeats
+from cutline.data.roles import design, repeats
 from cutline.data.roles.deciding import decide
 from cutline.data.roles.direction import Output
 from cutline.data.roles.filters import chosen_rows
 from cutline.data.roles.sample import ColumnSample, Strength, TableSample
 from cutline.data.table import Table
-from cutline.text.findings import Finding
 
 
 def reading_of(table: Table, choices: Choices) -> Reading:
@@ -26,7 +25,7 @@ def reading_of(table: Table, choices: Choices) -> Reading:
     cluster = repeats.find_cluster(sample, used, fold, choices) if not count or choices.cluster else None
     case = design.find_id(sample, [*used, *filter(None, [fold])], choices)
     reason = [proposal.reason] if proposal.strength is Strength.FAIR and not proposal.truth.truth_name else []
-    model_notes = [note for model in proposal.models if (note := _note_on(model))]
+    model_notes = [model.note for model in proposal.models if model.note]
     return Reading(
         proposal.truth.name,
         tuple(map(_model_reading, proposal.models)),
@@ -46,18 +45,10 @@ def _model_reading(model: Output) -> ModelReading:
     if group is None:
         labels, score, confidence = map(_name, (model.predicted, model.score, model.confidence))
         return ModelReading(labels, score, (), "", model.is_confidence, model.points_to, model.named_for, confidence)
-    stem = " ".join(group.stem)
+    stem = " ".join(group.words)
     name = stem if len(stem) > 1 and not vocabulary.is_word(stem, "probability") else "probabilities"
     scores = tuple((column.name, key) for column, key in zip(group.columns, group.keys, strict=True))
     return ModelReading(_name(model.predicted), class_scores=scores, name="" if model.predicted else name)
-
-
-def _note_on(model: Output) -> Finding | None:
-    group = model.class_scores
-    if group and group.matched_by:
-        names = tuple(one.name for one in group.columns)
-        return findings.scores_matched_to_classes(names, group.keys, group.matched_by)
-    return model.note
 
 
 def _name(column: ColumnSample | None) -> str | None:

@@ -7,41 +7,34 @@ import numpy as np
 from cutline.data import vocabulary
 from cutline.data.cases.classes import is_missing_word
 from cutline.data.cases.non_classes import is_no_answer
-from cutline.data.cases.translation import translation
+from cutline.data.cases.translation import is_other_pair, translation
 from cutline.data.read.number_columns import Floats
-from cutline.data.roles.sample import SCORE_WORDS, ColumnSample, Keys
+from cutline.data.roles.sample import OUTPUT_WORDS, ColumnSample, Keys
 
 
 def keys_like(labels: ColumnSample, truth: ColumnSample) -> Keys:
-    """The labels in the truth's coding."""
-    mapping = translation(_answers(labels, truth), truth.classes)
+    """The labels in the truth's coding. Such as 'unsure' are missing."""
+    mapping = {key: "" for key in labels.sizes.keys() - truth.sizes if is_missing_word(key) or is_no_answer(key)}
+    mapping |= translation([key for key in labels.classes if key not in mapping], truth.classes)
     return np.array([mapping.get(key, key) for key in labels.keys], dtype=object) if mapping else labels.keys
-
-
-def _answers(labels: ColumnSample, truth: ColumnSample) -> list[str]:
-    """Their classes, without such as 'unsure'."""
-    return [key for key in labels.classes if key in truth.sizes or not is_no_answer(key)]
 
 
 def overlap(labels: ColumnSample, truth: ColumnSample) -> float:
     """The share of the labels that are classes of the truth."""
-    if labels.labels is None or (labels.has_fractions and not truth.has_fractions):
-        return 0.0
-    answers = _answers(labels, truth)
-    mapping = translation(answers, truth.classes)
-    known = sum(size for key, size in labels.sizes.items() if mapping.get(key, key) in truth.sizes)
-    strangers = set(answers) - mapping.keys() - truth.sizes.keys()
-    foreign = sum(labels.sizes[key] for key in strangers if not is_missing_word(key))
-    if known and len(truth.classes) == 1 and len(labels.classes) == 2:
-        return 1.0  # a truth of one class leaves room for the other among the predictions
-    return known / max(1, known + foreign)
+    if labels.has_fractions or truth.has_fractions:
+        # Decimals are codes if most predictions hit them exactly. No regression does that, though it may hit zeros.
+        hits = [own == key for own, key in zip(labels.keys, truth.keys, strict=True) if "." in key]
+        return float(not labels.is_share and 2 * sum(hits) > len(hits))
+    said = Counter(filter(None, keys_like(labels, truth).tolist()))
+    known = sum(said[key] for key in truth.sizes)
+    # Two labels may be a truth's one class and the other, or 0 and 1 for its 1 and 2.
+    is_pair = len(truth.classes) == 1 and len(labels.classes) == 2
+    return 1.0 if known and (is_pair or is_other_pair(labels.classes, truth.classes)) else known / max(1, said.total())
 
 
 def is_recoding(one: ColumnSample, other: ColumnSample) -> bool:
     """Whether both say the same, perhaps one by number and one by name."""
-    if one.labels is None or len(one.sizes) != len(other.sizes):
-        return False
-    if sorted(one.sizes.values()) != sorted(other.sizes.values()):
+    if not one.sizes or sorted(one.sizes.values()) != sorted(other.sizes.values()):
         return False
     if set(one.sizes) == set(other.sizes):
         return np.array_equal(one.keys, other.keys)
@@ -50,32 +43,27 @@ def is_recoding(one: ColumnSample, other: ColumnSample) -> bool:
 
 def kappa(first: Keys, second: Keys) -> float:
     both = (first != "") & (second != "")
-    if not both.any():
-        return 0.0
     own, theirs = Counter(first[both].tolist()), Counter(second[both].tolist())
-    chance = sum(size * theirs[key] for key, size in own.items()) / own.total() ** 2
+    chance = sum(size * theirs[key] for key, size in own.items()) / own.total() ** 2 if own else 1
     return float((np.mean(first[both] == second[both]) - chance) / (1 - chance)) if chance < 1 else 0.0
 
 
-def leaning(scores: Floats | None, keys: Keys, key: str) -> float:
+def leaning(score: ColumnSample, keys: Keys, key: str) -> float:
     """From 1 if this class's rows all score higher than the others, to -1 if all lower; 0 if there is no telling."""
-    if scores is None:
+    if score.numbers is None:
         return 0.0
-    known, is_own = ~np.isnan(scores) & (keys != ""), keys == key
-    own, others = scores[known & is_own], np.sort(scores[known & ~is_own])
-    if not len(own) or not len(others):
-        return 0.0
+    known, is_own = ~np.isnan(score.numbers) & (keys != ""), keys == key
+    own, others = score.numbers[known & is_own], np.sort(score.numbers[known & ~is_own])
     below = np.searchsorted(others, own, "left").sum() + np.searchsorted(others, own, "right").sum()
-    return float(below / (len(own) * len(others)) - 1)
+    return float(below / (len(own) * len(others)) - 1) if len(own) and len(others) else 0.0
 
 
 def is_cut_from(labels: ColumnSample, score: ColumnSample) -> bool:
     """Whether two labels are a threshold on the score, but for the ties that rounding makes."""
-    if len(labels.classes) != 2 or score.numbers is None:
+    if len(labels.classes) != 2 or score.numbers is None or abs(leaning(score, labels.keys, labels.classes[0])) <= 0.99:
         return False
-    first, second = (score.numbers[rows & ~np.isnan(score.numbers)] for rows in labels.rows_of_two)
-    are_apart = len(first) and len(second) and (first.max() <= second.min() or second.max() <= first.min())
-    return bool(are_apart) and abs(leaning(score.numbers, labels.keys, labels.classes[0])) > 0.99
+    first, second = (score.numbers[labels.keys == key] for key in labels.classes)
+    return not (np.fmax.reduce(first) > np.fmin.reduce(second) and np.fmax.reduce(second) > np.fmin.reduce(first))
 
 
 def ranks_like(score: Floats, other: Floats) -> bool:
@@ -89,10 +77,6 @@ def ranks_like(score: Floats, other: Floats) -> bool:
 def is_named_after(output: ColumnSample, truth: ColumnSample) -> bool:
     """As 'P_Renewed1' is after 'Renewed', and 'predicted_mood' after 'real_mood'."""
     own = [word for word in truth.words if not vocabulary.is_word(word, "truth")]
-    theirs = [word for word in output.words if not vocabulary.is_word(word, "predicted", *SCORE_WORDS)]
-    return is_named_in(truth, output) or (bool(own) and own == theirs)
-
-
-def is_named_in(column: ColumnSample, output: ColumnSample) -> bool:
-    own, theirs = column.words, output.words
-    return bool(own) and any(theirs[start : start + len(own)] == own for start in range(len(theirs)))
+    theirs = [word for word in output.words if not vocabulary.is_word(word, *OUTPUT_WORDS)]
+    runs = (output.words[start : start + len(truth.words)] for start in range(len(output.words)))
+    return bool(truth.words) and (truth.words in runs or (bool(own) and own == theirs))

@@ -15,18 +15,16 @@ from cutline.data.cases.translation import unlabelled_code
 from cutline.data.read.columns import find_column, numbers_of
 from cutline.data.read.number_columns import Floats
 from cutline.data.table import Column, Table
-from cutline.stats.matrix import MOST_CLASSES
 from cutline.text.problems import Problem
 
 Keys = NDArray[np.object_]  # each sampled row's class key; "" where missing
 Rows = NDArray[np.integer]
 
 SCORE_WORDS = ("probability", "score", "confidence")
+OUTPUT_WORDS = ("predicted", *SCORE_WORDS)
 
 _FEWEST_ROWS, _MOST_ROWS, _MOST_CELLS = 500, 5_000, 2_000_000
-_RARE_ROWS = 20
-_FEW_VALUES = 12
-_MOST_DISTINCT_CODES = 0.75  # as a share of the rows
+_RARE_ROWS, _FEW_VALUES = 20, 12
 _GOLDEN_STEP = 0.6180339887498949  # spreads a sample without a period, as files often cycle through their classes
 
 
@@ -42,9 +40,13 @@ class Strength(IntEnum):
 
 
 class ColumnSample:
+    """Whatever takes longer than a glance is worked out when first asked for."""
+
     def __init__(self, column: Column, place: int, rows: Rows, renames: dict[str, str]) -> None:
         self.column, self.place, self.name = column, place, column.name
         self._rows, self._renames = rows, renames
+        self.values: NDArray[np.float64 | np.integer] = np.asarray(column.values[rows])
+        self.present = ~np.isnan(self.values) if column.levels is None else self.values >= 0
         self.twin: ColumnSample | None = None  # the other joined file's column of this name, with other values
         self.title = self.name if column.named else ""  # the name, as far as it speaks of the column's role
         self.words = vocabulary.words(self.title)
@@ -55,31 +57,21 @@ class ColumnSample:
 
     def says_only(self, *kinds: str) -> bool:
         """'score_b' and 'model score 2' say only score and model; 'credit score' says more."""
-        words = vocabulary.words(self.title)
-        is_plain = all(len(word) < 3 or vocabulary.is_word(word, *kinds, "filler") for word in words)
-        return self.says(*kinds) and (is_plain or vocabulary.is_word(self.title, *kinds))
+        plain = (len(word) < 3 or vocabulary.is_word(word, *kinds, "filler") for word in vocabulary.words(self.title))
+        return self.says(*kinds) and (all(plain) or vocabulary.is_word(self.title, *kinds))
 
     @cached_property
     def truth_name(self) -> Strength:
         """How surely the name alone says that this is the truth."""
-        is_called_output = self.is_called_model or self.says(*SCORE_WORDS)
-        if self.says("predicted", "score_class") or (is_called_output and not self.says("truth")):
+        is_called_output = (self.is_called_model or self.says(*SCORE_WORDS)) and not self.says("truth")
+        if not self.says("truth", "outcome") or self.says("predicted", "score_class") or is_called_output:
             return Strength.NONE
         if self.says("truth") and self.says_only("truth", "outcome", "id") and not self.says_only("everyday"):
             return Strength.CERTAIN
         if self.says("truth_mark") or (self.says("target") and self.says_only("outcome", "id")):
             return Strength.CONVENTION
-        if self.says_only("truth", "outcome") or vocabulary.is_word(" ".join(self.words[-1:]), "target_ending"):
-            return Strength.FAIR
-        return Strength.RESEMBLANCE if self.says("truth", "outcome") else Strength.NONE
-
-    @cached_property
-    def values(self) -> NDArray[np.float64 | np.integer]:
-        return np.asarray(self.column.values[self._rows])
-
-    @cached_property
-    def present(self) -> NDArray[np.bool_]:
-        return ~np.isnan(self.values) if self.column.levels is None else self.values >= 0
+        is_fair = self.says_only("truth", "outcome") or vocabulary.is_word(self.words[-1], "target_ending")
+        return Strength.FAIR if is_fair else Strength.RESEMBLANCE
 
     @cached_property
     def distinct(self) -> int:
@@ -90,7 +82,7 @@ class ColumnSample:
         """Also of text that is mostly numbers, and of a rating's levels."""
         levels = self.column.levels
         if levels is None:
-            return np.asarray(self.values, float) if self.distinct else None
+            return np.asarray(self.values, float) if self.present.any() else None
         first = levels[:100]
         if 2 < len(levels) <= _FEW_VALUES and (rated := rating_values(self.column.take(self._rows))) is not None:
             return rated
@@ -101,82 +93,56 @@ class ColumnSample:
 
     @cached_property
     def span(self) -> tuple[float, float]:
-        if self.numbers is None or np.isnan(self.numbers).all():
-            return np.nan, np.nan
-        return float(np.nanmin(self.numbers)), float(np.nanmax(self.numbers))
+        values = [np.nan] if self.numbers is None else self.numbers
+        return float(np.fmin.reduce(values)), float(np.fmax.reduce(values))
 
     @cached_property
     def has_fractions(self) -> bool:
-        """As measurements and scores have; TableSample withdraws it from codes such as 401.9."""
         return self.numbers is not None and bool((self.numbers > np.floor(self.numbers)).any())
 
     @property
     def is_share(self) -> bool:
         """Numbers from 0 to 1, and not only those two."""
-        return self.has_fractions and self.span[0] >= 0 and self.span[1] <= 1
-
-    @property
-    def is_amount(self) -> bool:
-        return self.has_fractions and not self.is_share and not self.says(*SCORE_WORDS)
+        return self.span[0] >= 0 and self.span[1] <= 1 and self.has_fractions
 
     @property
     def is_serial(self) -> bool:
         """Row numbers, in any order and with gaps if the column has no name."""
-        if self.has_fractions or self.distinct < max(4, len(self.values)):
-            return False
-        return not self.column.named or self.span[1] - self.span[0] + 1 == len(self.column.values)
+        is_unbroken = not self.column.named or self.span[1] - self.span[0] + 1 == len(self.column.values)
+        return is_unbroken and not self.has_fractions and self.distinct >= max(4, len(self.values))
 
     @cached_property
     def is_id(self) -> bool:
-        is_flag = self.distinct <= 2 and len(self.values) >= 10 and self.column.levels is None  # 'case' against control
-        is_named = self.says("id") and not self.says(*SCORE_WORDS, "truth", "outcome", "predicted")
-        return is_named and not is_flag and not self.has_fractions
+        if not self.says("id") or self.says(*OUTPUT_WORDS, "truth", "outcome") or self.has_fractions:
+            return False
+        return self.distinct > 2 or len(self.values) < 10 or self.column.levels is not None  # not 'case' or control
 
     @cached_property
     def is_bookkeeping(self) -> bool:
-        """Neither a truth nor a model's output, whatever else the table holds."""
-        numbers_rows = self.is_serial and (self.place == 0 or not self.says(*SCORE_WORDS, "truth", "predicted"))
-        is_named = self.says_only("fold", "score_class", "case_weight", "count", "id") and not self.says_only("id")
-        return self.is_id or numbers_rows or is_named or self.is_by_product
-
-    @cached_property
-    def is_by_product(self) -> bool:
-        """A number or a flag that is worked out from predictions. 'correct' over cats and dogs is none."""
-        is_named = self.says("side_figure") or (self.says("by_product") and not self.says("predicted", *SCORE_WORDS))
-        is_named |= self.says("correctness") and not self.has_fractions
-        if not is_named or self.says("truth"):
-            return False
-        return self.numbers is not None or any(map(polarity, self.classes))
-
-    @cached_property
-    def labels(self) -> Labels | None:
-        """The sampled rows as labels, or None if the column holds measurements or names."""
-        if not 0 < self.distinct <= MOST_CLASSES:
-            return None
-        if self.has_fractions and self.distinct > 10:
-            are_codes = self.says("truth", "target", "predicted") and 4 * self.distinct <= len(self.values)  # 401.9
-            if self.is_share or not are_codes:
-                return None
-        try:
-            return Labels.of(self.column.take(self._rows))
-        except Problem:
-            return None
+        """An id, a weight, or a number or flag that is worked out from predictions, as 'correct' over cats is not."""
+        numbers_rows = self.is_serial and (self.place == 0 or not self.says(*OUTPUT_WORDS, "truth"))
+        is_design = self.says_only("fold", "score_class", "case_weight", "count", "id") and not self.says_only("id")
+        is_derived = self.says("side_figure") or (self.says("by_product") and not self.says(*OUTPUT_WORDS))
+        is_derived |= self.says("correctness") and not self.has_fractions
+        if is_derived and not self.says("truth") and (self.numbers is not None or any(map(polarity, self.classes))):
+            return True
+        return self.is_id or numbers_rows or is_design
 
     @cached_property
     def keys(self) -> Keys:
-        if self.labels is None:
-            return np.full(len(self.values), "", dtype=object)
-        lookup = [self._renames.get(key, key) for key in self.labels.keys]
-        return np.array([*lookup, ""], dtype=object)[self.labels.codes]
+        """All missing if the column holds names or measurements, rather than codes such as 401.9."""
+        none = np.full(len(self.values), "", dtype=object)
+        if self.has_fractions and self.distinct > 10 and (self.is_share or 4 * self.distinct > 3 * len(none)):
+            return none
+        try:
+            labels = Labels.of(self.column.take(self._rows))
+        except Problem:
+            return none
+        return np.array([*(self._renames.get(key, key) for key in labels.keys), ""], dtype=object)[labels.codes]
 
     @cached_property
     def sizes(self) -> Counter[str]:
-        """The sampled rows of each class key."""
-        sizes: Counter[str] = Counter()
-        for key, _, size in self.labels.counted() if self.labels else ():
-            sizes[self._renames.get(key, key)] += size
-        del sizes[""]
-        return sizes
+        return Counter(filter(None, self.keys.tolist()))
 
     @cached_property
     def classes(self) -> list[str]:
@@ -185,10 +151,6 @@ class ColumnSample:
         unlabelled = code if code and str(int(code) + 1) not in self.sizes else None  # -1 beside 0 is a class
         sure = sorted(key for key in self.sizes if not is_missing_word(key) and key != unlabelled)
         return sure if len(sure) >= 2 else sorted(self.sizes)
-
-    @cached_property
-    def rows_of_two(self) -> list[NDArray[np.bool_]]:
-        return [self.keys == key for key in self.classes[:2]]
 
     @cached_property
     def has_own_words(self) -> bool:
@@ -209,7 +171,6 @@ class TableSample:
         _discount_class_names(self.columns)
         _pair_twins(self.columns, table.shared_names)
         self.called_predictions = [column for column in self.columns if column.says("predicted")][:10]
-        _mark_codes(self.columns, self.called_predictions)
 
     def find(self, given: str) -> ColumnSample:
         return self.columns[self.table.columns.index(find_column(self.table, given))]
@@ -224,32 +185,16 @@ class TableSample:
         return self._whole_labels[column]
 
     def _drawn(self) -> Rows:
+        """With a few rows that differ, where the sample is nearly all one value, so that a rare class is seen."""
         most = max(_FEWEST_ROWS, min(_MOST_ROWS, _MOST_CELLS // len(self.table.columns)))
         if self.size <= most:
             return np.arange(self.size)
-        spread = (np.arange(most) * _GOLDEN_STEP % 1 * self.size).astype(np.int64)
-        rare = [_exceptions(self.whole(column), spread) for column in self.table.columns[:50]]
-        return np.unique(np.concatenate([spread, *rare]))
-
-
-def _exceptions(column: Column, drawn: Rows) -> Rows:
-    """A few rows that differ, where the sample is nearly all one value, so that a rare class is seen."""
-    usual = np.sort(column.values[drawn])[len(drawn) // 2]
-    if np.count_nonzero(column.values[drawn] != usual) > _RARE_ROWS:
-        return drawn[:0]
-    return np.flatnonzero(column.values != usual)[:_RARE_ROWS]
-
-
-def _mark_codes(columns: Sequence[ColumnSample], predictions: Sequence[ColumnSample]) -> None:
-    """Decimals that recur, and that most predictions hit exactly, are codes: no regression does that."""
-    for said in [one for one in predictions if one.has_fractions and not one.is_share]:
-        for column in columns:
-            if column.numbers is None or said.numbers is None or column.says("predicted", *SCORE_WORDS):
-                continue
-            decimal = column.numbers > np.floor(column.numbers)  # a forecast of amounts hits their zeros
-            hits = np.count_nonzero(column.numbers[decimal] == said.numbers[decimal])
-            if 2 * hits > decimal.sum() and column.distinct <= _MOST_DISTINCT_CODES * len(column.values):
-                column.has_fractions = said.has_fractions = False
+        drawn = [(np.arange(most) * _GOLDEN_STEP % 1 * self.size).astype(np.int64)]
+        for values in (self.whole(column).values for column in self.table.columns[:50]):
+            usual = np.sort(values[drawn[0]])[most // 2]
+            if np.count_nonzero(values[drawn[0]] != usual) <= _RARE_ROWS:
+                drawn.append(np.flatnonzero(values != usual)[:_RARE_ROWS])
+        return np.unique(np.concatenate(drawn))
 
 
 def _discount_class_names(columns: Sequence[ColumnSample]) -> None:
@@ -264,7 +209,7 @@ def _discount_class_names(columns: Sequence[ColumnSample]) -> None:
 
 def _pair_twins(columns: Sequence[ColumnSample], shared: dict[str, str]) -> None:
     """Joined files often give the truth and the predictions one name; a file's name says nothing of other columns."""
-    has_predictions = bool(shared) and any(one.says("predicted") and one.name not in shared for one in columns)
+    has_predictions = any(one.says("predicted") and one.name not in shared for one in columns)
     first: dict[str, ColumnSample] = {}
     for column in columns:
         name = shared.get(column.name)
