@@ -135,6 +135,19 @@ def test_a_workbook_has_numbers_where_nothing_is_lost_and_no_formula(tmp_path):
     assert (sheet["D3"].value, sheet["D3"].data_type) == ("=1+1", "s")
 
 
+def test_two_readers_get_a_workbooks_texts_back(tmp_path, monkeypatch):
+    monkeypatch.setattr("cutline.data.writing._CELLS_AT_ONCE", 4)
+    texts = ["<b>R&D</b>", " padded ", "two\nlines", "良性", "bell\x07", "_x0041_"]
+    numbers = Column("n", np.array([1.5, np.nan, -2, 1e-30, 0, 7]))
+    write_table(Table((Column("a<b", np.arange(6), texts), numbers), ()), tmp_path / "out.xlsx")
+    frame = pd.read_excel(tmp_path / "out.xlsx", engine="calamine")
+    assert frame["a<b"].tolist() == texts
+    np.testing.assert_array_equal(frame["n"], numbers.values)
+    sheet = openpyxl.load_workbook(tmp_path / "out.xlsx").active
+    assert [cell.value for cell in sheet["A"][1:5]] == texts[:4]
+    assert (sheet["A1"].font.b, sheet["A2"].font.b, sheet.freeze_panes) == (True, False, "A2")
+
+
 def test_too_many_rows_for_a_sheet(tmp_path):
     with pytest.raises(Problem, match="as CSV"):
         write_table(Table((Column("n", np.zeros(1_048_576)),), ()), tmp_path / "out.xlsx")

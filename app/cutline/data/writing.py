@@ -1,11 +1,7 @@
 """A Table as CSV, a workbook or a DataFrame. Cells stay as they came, and no spreadsheet runs any of them."""
 
 import codecs
-import re
-import tempfile
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack
-from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
@@ -15,8 +11,6 @@ from numpy.typing import NDArray
 from cutline import files
 from cutline.data import formula_guard, limits, numbers
 from cutline.data.table import Column, Table, Written
-from cutline.text import formats
-from cutline.text.problems import Problem
 from cutline.work.progress import Progress, unwatched
 
 if TYPE_CHECKING:
@@ -24,10 +18,6 @@ if TYPE_CHECKING:
 
 _CELLS_AT_ONCE = 50_000  # so that the window's thread gets its turns
 _BYTES_A_TEXT = 90  # besides its letters, as an object in a list
-_MOST_SHEET_ROWS = 1_048_575  # under the header
-_LONGEST_SHEET_TEXT = 32_767
-# A number that a sheet can show as it was written, or that is surely a measurement. 12E3 may be a code.
-_SHEET_NUMBER = re.compile(r"-?(?:0|[1-9]\d*)(?:\.(?P<decimals>\d+))?(?P<power>[eE][-+]\d+)?")
 
 
 def write_table(
@@ -125,46 +115,12 @@ def _write_csv(table: Table, file: BinaryIO, progress: Progress, separator: str,
         write(column[rows].tolist() for column in texts)
 
 
-class _ExactNumber(float):
-    """XlsxWriter rounds to 16 digits, which can move a score across a cut-off."""
-
-    def __format__(self, style: str) -> str:
-        return repr(self)
-
-
 def _write_workbook(table: Table, file: BinaryIO, progress: Progress) -> None:
-    """Row by row, since pandas would hold the whole sheet in memory."""
-    import xlsxwriter
+    from cutline.data.sheet_writing import write_sheet
 
-    if len(table) > _MOST_SHEET_ROWS:
-        raise Problem(f"A sheet holds at most {formats.count(_MOST_SHEET_ROWS)} rows.", "Save the table as CSV.")
-    columns = [_CellTexts(column, ".", for_csv=False) for column in table.columns]
-    are_numbers = [_suits_number_cells(column) for column in table.columns]
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch, ExitStack() as on_leaving:
-        book = xlsxwriter.Workbook(file, {"constant_memory": True, "tmpdir": scratch})
-        sheet, bold = book.add_worksheet(), book.add_format({"bold": True})
-        on_leaving.callback(sheet.row_data_fh.close)
-        sheet.freeze_panes(1, 0)
-        showing = cache(lambda places: book.add_format({"num_format": "0." + "0" * places}))
-
-        def write(row: int, place: int, cell: str) -> None:
-            if are_numbers[place] and (number := _SHEET_NUMBER.fullmatch(cell)):
-                decimals = "" if number["power"] else number["decimals"] or ""
-                style = showing(len(decimals)) if decimals.endswith("0") else None
-                sheet.write_number(row, place, _ExactNumber(cell), style)
-            elif len(cell) > _LONGEST_SHEET_TEXT:
-                name = formats.quoted(table.names[place])
-                raise Problem(f"A text in {name} is too long for a sheet’s cell.", "Save the table as CSV.")
-            elif cell:
-                sheet.write_string(row, place, cell)
-
-        for place, name in enumerate(table.names):
-            sheet.write_string(0, place, name, bold)
-        for rows in _row_blocks(table, progress):
-            for row, cells in enumerate(zip(*(column[rows] for column in columns), strict=True), rows.start + 1):
-                for place, cell in enumerate(cells):
-                    write(row, place, cell)
-        book.close()  # not by `with`, which would pack every row so far even after a Cancel
+    texts = [_CellTexts(column, ".", for_csv=False) for column in table.columns]
+    blocks = ([column[rows].tolist() for column in texts] for rows in _row_blocks(table, progress))
+    write_sheet(file, table.names, len(table), list(map(_suits_number_cells, table.columns)), blocks)
 
 
 def _suits_number_cells(column: Column) -> bool:
