@@ -51,16 +51,14 @@ def effective_outcomes(matrix: Matrix, formula: Formula) -> WeightedOutcomes:
 
 def _gain_from_shared_clusters(matrix: Matrix, formula: Formula) -> float:
     """A cluster with cases of both classes makes the two rates err together, which may add up or cancel."""
+    assert matrix.spread is not None
     amounts = matrix.cells.ravel()
     ahead, behind = (formula(*(amounts[:, None] * (1 + sign * _NUDGE * np.eye(4)))) for sign in (1, -1))
-    slopes = ((ahead - behind) / amounts).reshape(2, 2)
-    slopes /= np.abs(slopes).max() or 1
-
-    def variance(among: Mask) -> float:
-        return matrix.variance(lambda rows, columns: (slopes * among)[rows, columns])
-
-    apart, together = variance(_POSITIVES) + variance(_NEGATIVES), variance(_POSITIVES | _NEGATIVES)
-    return min(apart / together, _MOST_GAIN) if apart and together else 1.0
+    slopes = (ahead - behind) / amounts
+    by_class = np.array([_POSITIVES.ravel(), _NEGATIVES.ravel()]) * slopes / (np.abs(slopes).max() or 1)
+    covariance = by_class @ matrix.spread.products() @ by_class.T
+    apart, together = float(covariance.trace()), float(covariance.sum())
+    return min(apart / together, _MOST_GAIN) if apart > 0 and together > 0 else 1.0
 
 
 def informedness(tp: Floats, fn: Floats, fp: Floats, tn: Floats) -> Floats:

@@ -1,6 +1,7 @@
 """The building blocks of 95% intervals. SciPy is imported on first use, so that the window does not wait for it."""
 
 import math
+from functools import lru_cache
 from typing import Literal
 
 import numpy as np
@@ -36,6 +37,7 @@ def wilson(part: float, whole: float, z: float = Z) -> tuple[float, float]:
     return max(0.0, (centre - spread) / (whole + z * z)), min(1.0, (centre + spread) / (whole + z * z))
 
 
+@lru_cache(maxsize=64)
 def critical(freedom: float) -> float:
     """How many standard errors reach to the end of an interval."""
     from scipy.special import stdtrit

@@ -200,9 +200,10 @@ class Matrix:
         plain = self.outcomes(name).as_matrix(name, rest_name(name))
         if self.spread is None:
             return plain
-        spread = self.spread.recoded((np.arange(len(self.classes)) != self.classes.index(name)).astype(np.intp))
         if len(self.classes) > 2:
-            spread = replace(CellSpread.of_products(spread.products(), 2), clustered=spread.clustered)
+            spread = self.spread.around(self.classes.index(name), plain.counts.ravel() > 0)
+        else:
+            spread = self.spread.recoded(np.array([each != name for each in self.classes], np.intp))
         weighted = None if self.weighted is None else np.reshape(self.weighted_outcomes(name), (2, 2))
         return replace(plain, weighted=weighted, spread=spread)
 
@@ -232,6 +233,19 @@ class Matrix:
 
     def share(self, part: Mask, whole: Mask) -> Share:
         """The cases in some cells as a share of those in some more. Both masks have the matrix's shape."""
+        if len(self.classes) > 2:
+            return self._share(part, whole)
+        key = part.tobytes() + whole.tobytes()
+        if key not in self._shares:
+            self._shares[key] = self._share(part, whole)
+        return self._shares[key]
+
+    @once
+    def _shares(self) -> dict[bytes, Share]:
+        """Of two classes, most metrics ask for the same few."""
+        return {}
+
+    def _share(self, part: Mask, whole: Mask) -> Share:
         hits, misses = self.cells[part].sum().item(), self.cells[whole & ~part].sum().item()
         total = hits + misses
         if self.spread is None or not total:

@@ -6,7 +6,7 @@ from cutline.stats import posterior
 from cutline.stats.cases import Floats
 from cutline.stats.matrix import Matrix, Outcomes, WeightedOutcomes
 from cutline.stats.scores import Scores
-from cutline.work.memo import once
+from cutline.work.memo import Memo, once
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,4 +55,12 @@ class MetricInputs:
         if self.is_binary and name == self.positive:
             return self
         prevalence = None if self.prevalence is None else 1 - self.prevalence
-        return replace(self, matrix=self.matrix.against_rest(name), positive=name, prevalence=prevalence)
+
+        def merged() -> MetricInputs:
+            return replace(self, matrix=self.matrix.against_rest(name), positive=name, prevalence=prevalence)
+
+        return self._memo.get("against rest", name, merged, work=0, keep=2)
+
+    @once
+    def _memo(self) -> Memo:
+        return Memo()

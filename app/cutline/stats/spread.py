@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from cutline.stats.cases import Cases, Codes, Floats, sum_of_squares
+from cutline.stats.cases import Cases, Codes, Floats, Mask, sum_of_squares
+from cutline.work.memo import once
 
 CellValues = Callable[[Codes, Codes], Floats]  # a value for each cell, given its row and column
 
@@ -63,8 +64,27 @@ class CellSpread:
         totals = np.bincount(places, self.weight, (int(self.unit.max(initial=0)) + 1) * 4).reshape(-1, 4)
         return np.asarray(totals.T @ totals, dtype=np.float64)
 
+    def around(self, index: int, is_filled: Mask) -> "CellSpread":
+        """Of this class against all others together. It adds up only the units that the class has a part in."""
+        own = np.flatnonzero((self.actual == index) | (self.predicted == index))
+        units, places = np.unique(self.unit[own], return_inverse=True)
+        cells = 4 * places + 2 * (self.actual[own] != index) + (self.predicted[own] != index)
+        totals = np.bincount(cells, self.weight[own], 4 * len(units)).astype(np.float64).reshape(-1, 4)
+        wholes, squares = self._unit_totals
+        totals[:, -1] = wholes[units] - totals.sum(axis=1)
+        products = totals.T @ totals
+        products[-1, -1] += squares - sum_of_squares(wholes[units])  # the others are all true negatives
+        products *= np.outer(is_filled, is_filled)  # or rounding would leave a trace in an empty cell
+        return replace(CellSpread.of_products(products, 2), clustered=self.clustered)
+
+    @once
+    def _unit_totals(self) -> tuple[Floats, float]:
+        """Each unit's weight, and the sum of their squares."""
+        totals = np.bincount(self.unit, self.weight).astype(np.float64)
+        return totals, sum_of_squares(totals)
+
     def recoded(self, places: Codes) -> "CellSpread":
-        """With each class moved to its entry in `places`: merged where they share one, and dropped at -1."""
+        """With each class moved to its entry in `places`, or dropped at -1."""
         actual, predicted = places[self.actual], places[self.predicted]
         kept = (actual >= 0) & (predicted >= 0)
         return CellSpread(self.unit[kept], actual[kept], predicted[kept], self.weight[kept], self.clustered)
