@@ -156,3 +156,15 @@ def test_changed_decisions_are_counted_on_the_shared_cases():
     assert flips["by_class"]["yes"] == {"fixed": (second & ~first)[ill].sum(), "broken": (first & ~second)[ill].sum()}
     wanted = f"“b” fixes {flips['fixed']} decisions and breaks {flips['broken']}, of 140"
     assert wanted in said(result.study, "compare", "compare-flips")
+
+
+def test_the_combined_interval_reaches_that_of_the_final_equation():
+    random = np.random.default_rng(4)
+    is_ill = np.arange(80) < 12
+    frame = pd.DataFrame(random.normal(size=(80, 2)) + is_ill[:, None], columns=["a", "b"])
+    fitted = LogisticRegression(C=np.inf).fit(frame, is_ill).predict_proba(frame)[:, 1]
+    apparent = cutline.evaluate(truth=is_ill, score=fitted).metrics.loc["roc_auc"]
+    study = study_of(frame.assign(truth=np.where(is_ill, "yes", "no")), scores=("a", "b"))
+    found = combined(Evaluation(combine_named(study, ["all"]))).models[0].evaluation.estimate("roc_auc")
+    assert found.value < roc_auc_score(is_ill, fitted)
+    assert found.high == pytest.approx(apparent["high"], abs=0.002)

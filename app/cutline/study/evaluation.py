@@ -30,8 +30,9 @@ from cutline.work.memo import once, spend
 class Evaluation:
     """Each part is worked out when first read. Slow parts go through the model's memo, so a drag repeats none."""
 
-    def __init__(self, study: Study, model: int | None = None) -> None:
-        self.study = study
+    def __init__(self, study: Study, model: int | None = None, auc: Estimate | None = None) -> None:
+        """`auc` is for a model whose scores alone do not give its AUC’s interval."""
+        self.study, self._given_auc = study, auc
         self.index = study.model if model is None else model
         self.predictions = study.data.predictions if study.data else None
         self.model = self.predictions.models[self.index] if self.predictions is not None else None
@@ -290,15 +291,15 @@ class Evaluation:
         if (key, for_class) not in self._estimates:
             evidence = self.evidence if for_class is None else self.evidence.against_rest(for_class)
             is_whole_auc = key == "roc_auc" and evidence.scores is not None and (self.is_binary or for_class is None)
-            quoted = self._crossval_auc if is_whole_auc else None
+            quoted = self._quoted_auc if is_whole_auc else None
             self._estimates[key, for_class] = quoted or METRICS[key].estimate(evidence)
         return self._estimates[key, for_class]
 
     def curve_estimate(self, key: str) -> Estimate:
         """A metric of the positive class against the rest in the file, which is what the curves show."""
         assert self.file_evidence is not None
-        if key == "roc_auc" and len(self.data_classes) == 2 and self._crossval_auc is not None:
-            return self._crossval_auc
+        if key == "roc_auc" and len(self.data_classes) == 2 and self._quoted_auc is not None:
+            return self._quoted_auc
         return METRICS[key].estimate(self.file_evidence.against_rest(self.positive))
 
     def prevalence_of(self, name: str) -> float | None:
@@ -382,9 +383,9 @@ class Evaluation:
         return rule.key == "cost" and self.scores is not None and self.scores.per_class
 
     @once
-    def _crossval_auc(self) -> Estimate | None:
+    def _quoted_auc(self) -> Estimate | None:
         """One AUC has one value and one interval, here and in the cross-validation that made these predictions."""
-        return quoted_auc(self.study, self.index)
+        return self._given_auc or quoted_auc(self.study, self.index)
 
     @once
     def _on_validation(self) -> "Evaluation | None":

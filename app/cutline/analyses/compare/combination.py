@@ -49,6 +49,7 @@ class Regression(NamedTuple):
 class _Made(NamedTuple):
     cases: Predictions  # with the new models only
     regression: Regression | None = None
+    auc: Estimate | None = None  # where it was cross-validated
 
 
 class CombinedModels(NamedTuple):
@@ -119,7 +120,7 @@ def combined(evaluation: Evaluation) -> CombinedModels:
     key = tuple((each.name, identity(each), identity(each.chooser)) for each in markers)
     made = remembered(markers[0], "combined", key, lambda: _make(markers), QUICK_WORK + 1, keep=4)
     study = _study_of(made, markers[0])
-    models = [Evaluation(study, index) for index in range(len(study.cutoffs))]
+    models = [Evaluation(study, index, made.auc) for index in range(len(study.cutoffs))]
     _ = [model.threshold for model in models]  # a rule that it cannot meet is a Problem
     taken = {model.name for model in evaluation.models}
     names = (f"{model.name} (new)" if model.name in taken else model.name for model in models)
@@ -201,11 +202,20 @@ def _regressed(learning: Predictions, test: Predictions | None, positive: int) -
     leader = int(np.abs(leads).argmax())
     fit = combine([model.name for model in learning.models], values, learning, positive, leader)
     judged = learnt_from = scored(learning, fit.held_out)
-    if test is not None:
+    held_out = None
+    if test is None:
+        held_out = _reaching_up(auc(learning, fit.held_out), auc(learning, fit.applied_to(values)))
+    else:
         values = _values(test.models, positive)
         judged = scored(test, fit.applied_to(values))
     alone = auc(judged, values[:, leader] * (1 if leads[leader] >= 0 else -1))
-    return _Made(judged, Regression(fit, leader, alone, learnt_from))
+    return _Made(judged, Regression(fit, leader, alone, learnt_from), held_out)
+
+
+def _reaching_up(held_out: Estimate, apparent: Estimate) -> Estimate:
+    """Pooled folds mark the final equation down and its own cases flatter it, so its AUC lies between the two."""
+    high = max(held_out.high or 0, apparent.high or 0)
+    return replace(held_out, high=high, method=f"{held_out.method}, up to the final equation’s upper limit")
 
 
 def _model_of(chances: Floats, positive: int) -> Model:
