@@ -10,6 +10,10 @@ import cutline
 from cutline.analyses import catalogue
 from cutline.analyses.calibration import top_class_section
 from cutline.analyses.class_map import class_map
+from cutline.stats.cases import Cases
+from cutline.stats.matrix import Matrix
+from cutline.stats.metric_inputs import MetricInputs
+from cutline.stats.metrics import METRICS
 from cutline.study.evaluation import Evaluation
 
 NAMES = np.array([f"kind_{letter}" for letter in "abcdefgh"])
@@ -149,3 +153,31 @@ def test_agreement_calls_nobody_the_model(tmp_path):
     result.save(tmp_path / "a.cutline")
     reopened = Evaluation(cutline.evaluate(tmp_path / "a.cutline").study)
     assert [analysis.key for analysis in catalogue.available(reopened)] == ["agreement"]
+
+
+def test_each_class_of_many_has_the_intervals_that_it_would_have_as_one_of_two():
+    random = np.random.default_rng(3)
+    truth = random.integers(9, size=600)
+    predicted = np.where(random.random(600) < 0.6, truth, random.integers(9, size=600))
+    cases = Cases(random.gamma(3, size=600), clusters=random.integers(150, size=600))
+    several = MetricInputs(Matrix.tally("abcdefghi", truth, predicted, cases), "c").against_rest("c")
+    two = MetricInputs(Matrix.tally(("c", "rest"), truth != 2, predicted != 2, cases), "c")
+    for key in ("sensitivity", "specificity", "npv", "lr_positive", "mcc"):
+        found, wanted = METRICS[key].estimate(several), METRICS[key].estimate(two)
+        assert (found.low, found.high) == pytest.approx((wanted.low, wanted.high))
+
+
+def test_128_classes_can_be_decided():
+    """Their codes just fill one byte."""
+    names = [f"c{number:03}" for number in range(128)] * 3
+    frame = pd.DataFrame({"truth": names, "said": names, "confidence": np.linspace(0.5, 1, len(names))})
+    decided = cutline.evaluate(frame, truth="truth", predicted="said").apply(frame.drop(columns="truth"))
+    assert decided.attrs["applied"]["predicted"]["c127"]["rows"] == 3
+
+
+def test_other_goals_show_nothing_of_the_test_cases():
+    sure = np.tile(np.linspace(0.5, 1, 30), 2)
+    truth = ["a", "b", "c"] * 20
+    frame = pd.DataFrame({"truth": truth, "predicted": truth[:30] + ["a"] * 30, "confidence": sure})
+    found = cutline.evaluate(frame[:30], truth="truth", predicted="predicted", test=frame[30:], automate=0.9)
+    assert found.tables["Other goals, on the validation cases"]["Mistakes"].tolist() == [0] * 5

@@ -35,7 +35,7 @@ def class_places(evaluation: Evaluation, classes: tuple[str, ...]) -> Codes:
     else:
         own = classes.index(evaluation.cut_class)
         places = [own if name == evaluation.cut_class else 1 - own for name in evaluation.data_classes]
-    return np.array(places, np.min_scalar_type(-len(classes)))
+    return np.array(places, np.min_scalar_type(-len(classes) - 1))  # with room to count the classes
 
 
 def _predicted(evaluation: Evaluation, model: Model, threshold: float | None, places: Codes) -> Codes:

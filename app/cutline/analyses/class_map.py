@@ -24,8 +24,8 @@ from cutline.work.memo import QUICK_WORK, spend
 
 FEW_CLASSES = 5  # up to here, the matrix beside the pages shows them whole
 _LONGEST_SCALE = 9  # more classes that are merely numbered, as digits and products are, have no real order
-HEADERS = ("Class", "Cases", "Precision", "Recall", "F1")
-METRIC_KEYS = {"Precision": "ppv", "Recall": "sensitivity", "F1": "f1"}
+METRIC_KEYS = {"Precision": "ppv", "Sensitivity": "sensitivity", "F1": "f1"}
+HEADERS = ("Class", "Cases", *METRIC_KEYS)
 
 
 @dataclass(frozen=True, eq=False)

@@ -137,15 +137,15 @@ def _by_task(evaluation: Evaluation, tasks: Tasks) -> Grid:
             yield figure(task, "roc_auc")
 
     headers = ["Task", *(["Cases", "Accuracy"] if has_classes else ["Positive"]), *["Cut-off"] * has_scores]
-    headers += ["Precision", "Recall", "F1", *["ROC AUC"] * has_scores]
-    notes = ["With three classes or more, precision, recall and F1 are averages over them."] if has_classes else []
+    headers += ["Precision", "Sensitivity", "F1", *["ROC AUC"] * has_scores]
+    notes = ["With three classes or more, precision, sensitivity and F1 are averages over them."] if has_classes else []
     rows: Rows = [tuple(row(name, task)) for name, task in tasks.judged.items()]
     return Grid("", tuple(headers), rows, " ".join([*notes, *real_and_weighted(evaluation)]))
 
 
-@finding("task_left_out", Gravity.CAUTION)
-def _task_left_out(task: str, reason: str) -> str:
-    return f"The task {quoted(task)} is left out. {reason}"
+@finding("task_left_out", Gravity.CAUTION, quotes=("reason",))
+def _task_left_out(task: str, reason: str | None) -> str:
+    return f"The task {quoted(task)} is left out. {reason or ''}".strip()
 
 
 @finding("tasks_without_f1", Gravity.CAUTION)

@@ -76,7 +76,7 @@ def _without_scores(evaluation: Evaluation) -> Iterator[Chart]:
         rows = [(name, evaluation.estimate("sensitivity", name), "") for name in evaluation.matrix.classes]
         yield forest("The share of each class that is found", Axis("Sensitivity", percent=True), rows, None)
         return
-    outcomes, prevalence = evaluation.evidence.outcomes, evaluation.estimate("prevalence").value
+    outcomes, prevalence = evaluation.evidence.weighted_outcomes, evaluation.estimate("prevalence").value
     if outcomes.positives and outcomes.negatives and prevalence is not None:
         yield replace(people_chart(among_people(outcomes, prevalence)), title=f"Of {formats.count(PEOPLE)} such cases")
 

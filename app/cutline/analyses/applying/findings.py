@@ -35,8 +35,9 @@ def not_applied(name: str, reason: str | None) -> str:
     return f"{quoted(name)} is not applied. {reason or ''}".strip()
 
 
-@finding("applied_unweighted", Gravity.CAUTION)
-def taken_as_plain(reason: str) -> str:
+@finding("applied_unweighted", Gravity.CAUTION, quotes=("reason",))
+def taken_as_plain(reason: str | None) -> str:
+    reason = reason or "The new file’s weights, counts or clusters cannot be used."
     return f"{reason} The shares therefore count every row once."
 
 

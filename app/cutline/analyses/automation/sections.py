@@ -70,17 +70,20 @@ def _story(evaluation: Evaluation, threshold: float | None, found: Automated) ->
 
 
 def _other_goals(evaluation: Evaluation) -> Grid:
-    sweep = top_class(evaluation.chooser).sweep
+    """Of the validation cases if there are any, so that nobody picks a goal by its test result."""
+    chooser = evaluation.chooser
+    sweep = top_class(chooser).sweep
+    title = "Other goals" if chooser is evaluation else "Other goals, on the validation cases"
 
     def row(goal: float) -> tuple[Cell, ...]:
         threshold = automation.lowest_confidence(sweep, goal)
-        found = automated(evaluation, threshold)
+        found = automated(chooser, threshold)
         return share_text(goal), "Out of reach" if threshold is None else threshold, bare(found.share), found.mistakes
 
     def grid() -> Grid:
-        return Grid("Other goals", ("At least", "Confidence", "Automated", "Mistakes"), list(map(row, _USUAL_GOALS)))
+        return Grid(title, ("At least", "Confidence", "Automated", "Mistakes"), list(map(row, _USUAL_GOALS)))
 
-    return remembered(evaluation, "automation goals", (sweep, top_class(evaluation).sweep), grid, sweep.rows // 2)
+    return remembered(evaluation, "automation goals", (sweep, title), grid, sweep.rows // 2)
 
 
 def _is_by_goal(evaluation: Evaluation) -> bool:

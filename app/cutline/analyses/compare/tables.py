@@ -71,7 +71,7 @@ def recall_section(evaluation: Evaluation) -> Section:
             [found[name][index].estimate for name in plotted], heights.tolist(), colour, symbol, label=label
         )
     subtitle = "where the models differ most" if len(plotted) < len(classes) else ""
-    axis = Axis("Share of the class that is found (recall)", percent=True)
+    axis = Axis("Share of the class that is found (sensitivity)", percent=True)
     chart = Chart("Class by class", axis, row_axis(plotted), (), tuple(marks), subtitle, "below", key="compare-recall")
     return Section(
         "compare-recall",
