@@ -9,6 +9,7 @@ import pytest
 from cutline.data.codes import encode_numbers, first_seen
 from cutline.data.packed_texts import PackedTexts
 from cutline.stats.cases import PLAIN, Cases
+from cutline.stats.influence import Runs
 from cutline.stats.sorting import sorted_with_order
 from cutline.stats.sweep import Sweep
 
@@ -54,3 +55,13 @@ def test_packed_texts_merge_also_after_a_journey():
     travelled = pickle.loads(pickle.dumps(PackedTexts([["b", "é"], ["c"]])))
     distinct, moved = PackedTexts([["a", "é"], travelled, []]).without_repeats()
     assert list(distinct) == ["a", "é", "b", "c"] and moved.tolist() == [0, 1, 2, 1, 3]
+
+
+def test_runs_give_the_same_rows_in_any_blocks():
+    random = np.random.default_rng(5)
+    lengths = random.integers(0, 4, 300)
+    values = random.normal(size=len(lengths))
+    runs, rows = Runs(values, np.cumsum(lengths)), np.repeat(values, lengths)
+    assert np.array_equal(runs.for_rows(), rows)
+    for start, size in zip(random.integers(len(rows), size=200), random.integers(1, 9, 200), strict=True):
+        assert np.array_equal(runs.between(start, min(start + size, len(rows))), rows[start : start + size])

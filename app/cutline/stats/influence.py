@@ -1,12 +1,15 @@
 """How far each case pulls the area under a curve. Every interval and test of an area is made from these pulls."""
 
 import math
+from collections.abc import Callable
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from cutline.stats import intervals
-from cutline.stats.cases import Amounts, Floats, Ints, is_fewer, sum_of_products, sum_of_squares
+from cutline.stats.cases import BLOCK, Cases, Floats, Ints, is_fewer, sum_of_products, sum_of_squares
+from cutline.stats.ranked import Ranked
 from cutline.stats.sweep import Sweep
 
 
@@ -19,27 +22,60 @@ class Steps(NamedTuple):
     through: Ints  # negatives at or under it
 
 
+class Runs(NamedTuple):
+    """A value for each of a class's rows, held once for the neighbours that share it."""
+
+    values: Floats
+    ends: Ints | None = None  # the row after each run, rising; None where each row has its own value
+
+    def between(self, start: int, stop: int) -> Floats:
+        """The value of each of these rows."""
+        if self.ends is None:
+            return self.values[start:stop]
+        first, last = self.ends.searchsorted([start + 1, stop])
+        lengths = np.diff(self.ends[first : last + 1].clip(max=stop), prepend=start)
+        return np.repeat(self.values[first : last + 1], lengths)
+
+    def for_rows(self) -> Floats:
+        return self.values if self.ends is None else self.between(0, self.ends[-1])
+
+    def summed(self, side: Ranked, term: Callable[[Cases, Floats], float]) -> float:
+        """The total of `term` over blocks of rows, so that no array as long as the class is made."""
+        rows = len(side.scores)
+        edges = pairwise([*range(0, rows, BLOCK), rows])
+        return sum(term(side.cases.take(slice(start, stop)), self.between(start, stop)) for start, stop in edges)
+
+    def centred(self, side: Ranked) -> "Runs":
+        total = self.summed(side, lambda cases, values: float(cases.weighted(values).sum()))
+        return Runs(self.values - total / side.total, self.ends)
+
+
 class Pulls(NamedTuple):
     """For each row of a sweep: what the figure would gain if the row's whole class were like it, to first order."""
 
     value: float
-    positives: Floats
-    negatives: Floats
+    positives: Runs
+    negatives: Runs
 
     def spreads(self, sweep: Sweep) -> tuple[float, float]:
         """The variance of the pulls within each class."""
-        first, second = (
-            side.cases.weighted_squares(pulls) / side.total for side, pulls in zip(sweep.sides, self[1:], strict=True)
+        positives, negatives = sweep.sides
+        return (
+            self.positives.summed(positives, Cases.weighted_squares) / positives.total,
+            self.negatives.summed(negatives, Cases.weighted_squares) / negatives.total,
         )
-        return first, second
 
     def variance(self, sweep: Sweep) -> float:
         """Of the figure: DeLong's for independent cases, and Obuchowski's for clusters."""
         first, second = class_scales(sweep)
-        positives, negatives = sweep.positive_cases, sweep.negative_cases
+        positives, negatives = sweep.sides
         if not sweep.is_clustered:
-            return first**2 * positives.variance(self.positives) + second**2 * negatives.variance(self.negatives)
-        terms = [positives.unit_terms(self.positives), negatives.unit_terms(self.negatives)]
+            variance = first**2 * self.positives.summed(positives, Cases.variance)
+            return variance + second**2 * self.negatives.summed(negatives, Cases.variance)
+        terms = [
+            positives.cases.unit_terms(self.positives.for_rows()),
+            negatives.cases.unit_terms(self.negatives.for_rows()),
+        ]
         shared = min(map(len, terms))
         variance = first**2 * sum_of_squares(terms[0]) + second**2 * sum_of_squares(terms[1])
         variance += 2 * first * second * sum_of_products(terms[0][:shared], terms[1][:shared])
@@ -102,8 +138,8 @@ class Corners(NamedTuple):
         passed = negatives.amount_of(len(negatives.scores) - rows.through) / negatives.total
         return cls(rows, found, rise, alarmed, passed)
 
-    def for_positives(self, values: Floats) -> Floats:
-        return values if len(values) == self.steps.tp[0] else np.repeat(values, self.steps.tied)
+    def for_positives(self, values: Floats) -> Runs:
+        return Runs(values, None if len(values) == self.steps.tp[0] else np.cumsum(self.steps.tied))
 
 
 def placements(sweep: Sweep, corners: Corners) -> Pulls:
@@ -135,11 +171,10 @@ def precision_pulls(sweep: Sweep, corners: Corners, prevalence: float | None = N
     reached = np.append(0, np.cumsum(corners.rise * precision / (called - one))) * (share - 1)
     negatives = _between(reached, corners.steps.below, len(sweep.negatives))
     if prevalence is not None:
-        positives -= sweep.positive_cases.average(positives)
-        negatives -= sweep.negative_cases.average(negatives)
+        positives, negatives = positives.centred(sweep.sides[0]), negatives.centred(sweep.sides[1])
     return Pulls(value, positives, negatives)
 
 
-def _between(values: Floats, edges: Amounts, length: int) -> Floats:
+def _between(values: Floats, edges: Ints, length: int) -> Runs:
     """Each value in turn, up to the next edge."""
-    return np.repeat(values, np.diff(edges, prepend=0, append=length))
+    return Runs(values, np.append(edges, length))

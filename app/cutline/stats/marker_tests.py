@@ -31,7 +31,8 @@ def against_chance(sweep: Sweep) -> Tested:
         variance = squares / (sweep.total - 1) * sum(1 / side.total for side in sides)
     else:
         test = "Lumley and Scott’s rank test"
-        variance = influence.Pulls(0, ranks[0] - means[0], means[1] - ranks[1]).variance(sweep)
+        pulls = influence.Pulls(0, influence.Runs(ranks[0] - means[0]), influence.Runs(means[1] - ranks[1]))
+        variance = pulls.variance(sweep)
     if variance <= _NEVER_CERTAIN**2 or (not sweep.is_simple and min(side.even_units for side in sides) < 2):
         return Tested(test, None)
     return Tested(test, intervals.two_sided_p((means[0] - means[1]) / math.sqrt(variance), influence.freedom(sweep)))

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from cutline.stats.cases import PLAIN, Amounts, Cases, Codes, Floats, Ints
 from cutline.work.memo import once
 
-_STRIDE = 1 << 12
+_STRIDE = 1 << 14
 _ROUNDING = 1e-12  # of a weighted total
 
 
@@ -31,7 +31,7 @@ class Ranked:
 
     def _squares_between(self, start: int, stop: int) -> float:
         rows = slice(max(0, len(self.scores) - stop), len(self.scores) - start)
-        return self.cases.take(rows).variance(np.ones(rows.stop - rows.start))
+        return self.cases.take(rows).variance(np.broadcast_to(1.0, rows.stop - rows.start))
 
     @once
     def total(self) -> float:

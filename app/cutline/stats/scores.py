@@ -112,5 +112,6 @@ class Scores:
         pulls = influence.precision_pulls(sweep, corners) if on_precision else influence.placements(sweep, corners)
         first, second = influence.class_scales(sweep)
         rows = np.empty(len(self))
-        rows[positive_rows], rows[negative_rows] = first * pulls.positives, second * pulls.negatives
+        rows[positive_rows] = first * pulls.positives.for_rows()
+        rows[negative_rows] = second * pulls.negatives.for_rows()
         return RowInfluence(pulls.value, rows, influence.freedom(sweep))
