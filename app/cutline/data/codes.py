@@ -1,11 +1,15 @@
 """Arrays of small integer codes, worked on in blocks so that no widened copy of a long column is made."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
+from cutline.work.parallel import each
+
 Codes = NDArray[np.integer]  # -1 where missing
+_Result = TypeVar("_Result")
 
 _BLOCK = 1 << 18
 _SAMPLE = 1_000
@@ -21,15 +25,23 @@ def blocks(length: int) -> Iterator[slice]:
     return (slice(start, start + _BLOCK) for start in range(0, length, _BLOCK))
 
 
+def _for_blocks(work: Callable[[slice], _Result], length: int) -> list[_Result]:
+    return each(work, list(blocks(length)), length)
+
+
 def recode(codes: Codes, new: Sequence[int] | Codes) -> Codes:
     """Code i becomes new[i]; missing stays missing."""
     lookup = np.append(np.asarray(new, dtype=np.int64), -1)
     kind = code_type(int(lookup.max()) + 1)
     if np.array_equal(lookup[:-1], np.arange(len(new))):
         return codes.astype(kind, copy=False)
-    lookup, result = lookup.astype(kind), np.empty(len(codes), kind)
-    for block in blocks(len(codes)):
-        result[block] = lookup.take(codes[block])
+    return looked_up(lookup.astype(kind), codes)
+
+
+def looked_up(lookup: NDArray[Any], codes: Codes) -> NDArray[Any]:
+    """`lookup[codes]`, on every core."""
+    result = np.empty(len(codes), lookup.dtype)
+    _for_blocks(lambda block: lookup.take(codes[block], out=result[block], mode="wrap"), len(codes))
     return result
 
 
@@ -45,26 +57,39 @@ def tally(codes: Codes, size: int) -> NDArray[np.int64]:
 
 def encode_numbers(values: NDArray[np.float64]) -> tuple[NDArray[np.float64], Codes]:
     """The distinct numbers in rising order, and each value's place among them."""
-    distinct = _distinct(values)
-    codes = np.zeros(len(values), code_type(len(distinct)))
-    for block in blocks(len(values)):
-        part = values[block]
-        if len(distinct) <= _FEW:
-            for number in distinct[1:]:
-                codes[block] += part >= number
-        else:
-            codes[block] = np.searchsorted(distinct, part)
-        codes[block][np.isnan(part)] = -1
+    distinct = _distinct(values[:_SAMPLE])
+    if len(distinct) <= _FEW:  # the start usually shows all the classes
+        codes = _places_among_few(values, distinct)
+        strangers = values[codes < 0]
+        if np.isnan(strangers).all():
+            return distinct, codes
+    distinct = _distinct(np.concatenate(_for_blocks(lambda block: np.unique(values[block]), len(values))))
+    if len(distinct) <= _FEW:
+        return distinct, _places_among_few(values, distinct)
+    codes = np.empty(len(values), code_type(len(distinct)))
+
+    def encode(block: slice) -> None:
+        codes[block] = np.where(np.isnan(values[block]), -1, np.searchsorted(distinct, values[block]))
+
+    _for_blocks(encode, len(values))
     return distinct, codes
 
 
 def _distinct(values: NDArray[np.float64]) -> NDArray[np.float64]:
-    usual = np.unique(values[:_SAMPLE])
-    parts = (values[block] for block in blocks(len(values)))
-    if len(usual) <= _FEW:
-        parts = (part[~np.isin(part, usual)] for part in parts)
-    distinct: NDArray[np.float64] = np.unique(np.concatenate([usual, *map(np.unique, parts)]))
+    distinct: NDArray[np.float64] = np.unique(values)
     return distinct[~np.isnan(distinct)]
+
+
+def _places_among_few(values: NDArray[np.float64], known: NDArray[np.float64]) -> Codes:
+    """-1 for any other value."""
+    codes = np.full(len(values), -1, np.int8)
+
+    def encode(block: slice) -> None:
+        for step, number in enumerate(known, 1):
+            codes[block] += (values[block] == number) * np.int8(step)
+
+    _for_blocks(encode, len(values))
+    return codes
 
 
 def first_seen(values: NDArray[np.number]) -> tuple[NDArray[np.bool_], Codes]:

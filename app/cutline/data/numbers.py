@@ -148,13 +148,18 @@ def shortest_decimals(singles: NDArray[np.number]) -> NDArray[np.float64]:
     needs one decimal more.
     """
     with np.errstate(all="ignore"):
-        exact = singles.astype(np.float64)
         exponents = (singles.view(np.uint32) - 1) >> 23 & 0xFF  # less 1, as the spacing halves below a power of two
         places = _DECIMALS.take(exponents)
-        scale = _POWERS_OF_TEN.take(places)
-        places += (np.rint(exact * scale) / scale).astype(np.float32) != singles
-        scale = _POWERS_OF_TEN.take(places)
-        return np.asarray(np.rint(exact * scale) / scale)
+        places += _rounded(singles, places).astype(np.float32) != singles
+        return _rounded(singles, places)
+
+
+def _rounded(singles: NDArray[np.number], places: NDArray[np.intp]) -> NDArray[np.float64]:
+    scale, rounded = _POWERS_OF_TEN.take(places), singles.astype(np.float64)
+    rounded *= scale
+    np.rint(rounded, out=rounded)
+    rounded /= scale
+    return rounded
 
 
 def could_be_thousands(text: str) -> bool:

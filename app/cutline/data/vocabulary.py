@@ -51,19 +51,23 @@ def _spaced(name: str) -> str:
 
 @lru_cache(maxsize=1 << 15)
 def _matches(match: Callable[[re.Pattern[str], str], object], text: str, kinds: tuple[str, ...]) -> bool:
-    return any(match(_pattern(kind), text) for kind in kinds)
+    """Only entries whose letters occur are compiled, since compiling all would take longer than a small file."""
+    return any(match(_pattern(entry), text) for kind in kinds for letters, entry in _entries(kind) if letters in text)
 
 
 @cache
-def _entries() -> dict[str, str]:
+def _lists() -> dict[str, str]:
     return tomllib.loads(resource("vocabulary.toml").read_text(encoding="utf-8"))
 
 
 @cache
-def _pattern(kind: str) -> re.Pattern[str]:
-    def translated(entry: str) -> str:
-        body = re.escape(plain(entry.removeprefix("="))).replace(r"\*", r"\S*")
-        return f"^{body}$" if entry.startswith("=") else body
+def _entries(kind: str) -> list[tuple[str, str]]:
+    """Each entry, after the longest run of letters that it needs."""
+    entries = (plain(entry.strip()) for entry in _lists()[kind].split(","))
+    return [(max(entry.removeprefix("=").split("*"), key=len), entry) for entry in entries]
 
-    entries = (translated(entry.strip()) for entry in _entries()[kind].split(","))
-    return re.compile(rf"(?<!\S)(?:{'|'.join(entries)})(?!\S)")
+
+@cache
+def _pattern(entry: str) -> re.Pattern[str]:
+    body = re.escape(entry.removeprefix("=")).replace(r"\*", r"\S*")
+    return re.compile(f"^{body}$" if entry.startswith("=") else rf"(?<!\S){body}(?!\S)")

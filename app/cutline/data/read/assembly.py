@@ -27,7 +27,7 @@ _LONGEST_LISTED = 300
 _ROWS_JUDGED = (20, 300)  # at least and at most, at either end of the table
 _CELLS_JUDGED = 30_000
 _LONGEST_TOTAL = 30  # letters
-_FEW_WORDS_OR_RULE = re.compile(r"\0(\s*+(?:[^\d\s\0]++\s*+){0,3}+|[^\w\0]++)(?=\0)")
+_FEW_WORDS = re.compile(r"\0(?![^0-9\0]*+[0-9])(\s*+(?:[^\s\0]++\s*+){1,3}+)(?=\0)")  # and no digit, between NULs
 
 
 def texts_of(rows: Iterable[Cells]) -> list[list[str]]:
@@ -89,10 +89,10 @@ class TableAssembler:
         limits.check_shape(self._source.name, self.length, len(self.names))
 
     def needs_a_look(self, place: int, texts: Sequence[str]) -> bool:
-        """Whether rows with these texts in this column may be other than cases."""
+        """Whether a row with one of these texts in this column may be the header again, or a subtotal."""
         if self._header and place < len(self._header) and self._header[place] and self._header[place] in texts:
             return True
-        return place == 0 and bool(self._doubtful_texts(texts))
+        return place == 0 and bool(self._subtotal_names(texts))
 
     def finish(self, likely_mark: str | None = None, notes: Sequence[Finding] = ()) -> Table:
         self._release(layout.footer_start(texts_of(self._held[: self._end_of_content()])))
@@ -162,27 +162,27 @@ class TableAssembler:
         """Each at the table's width."""
         width, header = len(self.names), self._header
         firsts = set(map(itemgetter(0), filter(None, rows)))
-        doubtful = self._doubtful_texts([cell for cell in firsts if type(cell) is str])
+        texts = [cell for cell in firsts if type(cell) is str]
+        doubtful = self._subtotal_names(texts) | set(layout.blank_cells(texts))
         if header:
             doubtful |= firsts & {header[0]}
-        if set(map(len, rows)) == {width} and not doubtful and "" not in firsts:
+        if set(map(len, rows)) == {width} and not doubtful:
             return rows
         cases: list[Cells] = []
         for row, line in zip(rows, lines, strict=True):
-            if len(row) == width and row[0] not in doubtful and (row[0] != "" or _has_content(row)):
+            if len(row) == width and (row[0] not in doubtful or (row[0] == "" and _has_content(row))):
                 cases.append(row)
             elif not self._is_passed_over(row, line):
                 cases.append(self._at_full_width(row, line, self.length + len(cases)))
         return cases
 
-    def _doubtful_texts(self, texts: Iterable[str]) -> set[str]:
-        """First cells that may start a drawn line or a subtotal."""
-        texts = [text for text in texts if len(text) <= _LONGEST_TOTAL or not text[0].isalnum() or text[-1] == " "]
-        return {
-            text
-            for text in _FEW_WORDS_OR_RULE.findall("\0".join(["", *texts, ""]))
-            if layout.is_blank([text]) or (self._may_have_subtotals and layout.is_total([text.strip()]))
-        }
+    def _subtotal_names(self, firsts: Sequence[str]) -> set[str]:
+        """Those of these first cells that may start a subtotal."""
+        if not self._may_have_subtotals:
+            return set()
+        short = [text for text in firsts if len(text) <= _LONGEST_TOTAL or text[-1] == " "]
+        worded = _FEW_WORDS.findall("\0".join(["", *short, ""]))
+        return {text for text in worded if layout.is_total([text.strip()])}
 
     def _is_passed_over(self, row: Cells, line: int) -> bool:
         cells = [cell_text(cell) for cell in row]

@@ -67,6 +67,7 @@ class ColumnBuilder:
         self._packed: PackedTexts | None = None  # takes over from the dictionary in a long column of names
         self._untidy: list[str] = []  # cells as they came, where blanks or a formula guard were taken off
         self._pieces: list[_Piece] = []
+        self._length = 0
         self._room = np.empty(0)  # for all the numbers, where their count is roughly known
 
     @property
@@ -78,15 +79,8 @@ class ColumnBuilder:
         return self._packed is not None
 
     def reserve(self, rows: int) -> None:
+        """Numbers then go straight to their place, so that a long column is never held twice."""
         self._room = np.empty(rows)
-
-    def add_numbers_at(self, row: int, values: Floats) -> None:
-        """Puts them straight in their place, so that a long column is never held twice."""
-        room = self._room[row : row + len(values)]
-        if len(room) == len(values):
-            room[:] = values
-            values = room
-        self.add_array(values)
 
     def expect(self, written: Written, values: Floats | None) -> None:
         """The head of a long file has shown how the numbers are written, so plain ones are no longer kept as text.
@@ -102,10 +96,14 @@ class ColumnBuilder:
     def add_array(self, values: NDArray[np.number]) -> None:
         if values.dtype == np.float32:
             values = numbers.shortest_decimals(values)
-        elif values.dtype.kind != "f" and np.abs(values, dtype=np.float64).max(initial=0) >= _EXACT_INTEGERS:
+        elif values.dtype.kind != "f" and not _are_exact([int(values.min(initial=0)), int(values.max(initial=0))]):
             self.add_cells(values.tolist())
             return
-        self._pieces.append(_Piece(len(values), values.astype(np.float64, copy=False)))
+        room = self._room[self._length : self._length + len(values)]
+        if len(room) == len(values):
+            room[:] = values
+            values = room
+        self._append(_Piece(len(values), values.astype(np.float64, copy=False)))
 
     def add_coded(self, levels: Sequence[str], indices: NDArray[np.integer]) -> None:
         """Text as indices into `levels`, -1 where missing."""
@@ -114,7 +112,7 @@ class ColumnBuilder:
             return
         tidy = _tidied(levels)
         codes = np.append(self._encode(tidy), [-1]).astype(self._code_type).take(indices)
-        self._pieces.append(_Piece(len(indices), None, codes, self._untidy_codes(levels, tidy, indices)))
+        self._append(_Piece(len(indices), None, codes, self._untidy_codes(levels, tidy, indices)))
         if len(self._codes_of) > MOST_UNPACKED and self._packed is None and self._holds_only_names():
             self._packed = PackedTexts()
             self._packed.extend(self.texts)
@@ -132,7 +130,7 @@ class ColumnBuilder:
 
     def bytes_a_row(self) -> float:
         """About how much memory the column will take, going by the rows so far."""
-        texts, rows = self.texts, sum(piece.size for piece in self._pieces)
+        texts, rows = self.texts, self._length
         if not texts or any(numbers.is_number(text) and not numbers.is_code(text) for text in texts[:3]):
             return _BYTES_A_NUMBER
         if 2 * len(texts) > rows:
@@ -161,6 +159,10 @@ class ColumnBuilder:
         written = None if whole.untidy_codes is None else Written(tuple(self._untidy), whole.untidy_codes)
         return replace(self._text_column(name, codes, values), written=written)
 
+    def _append(self, piece: _Piece) -> None:
+        self._pieces.append(piece)
+        self._length += piece.size
+
     def _add_texts(self, cells: Sequence[str]) -> None:
         levels = cells if self.holds_names else list(dict.fromkeys(cells))
         if len(levels) == len(cells):
@@ -177,13 +179,13 @@ class ColumnBuilder:
             return
         codes = np.full(len(levels) + 1, -1)
         codes[odd] = self._encode(_tidied([levels[place] for place in odd.tolist()]))
-        self._pieces.append(_Piece(len(indices), values, codes.astype(self._code_type).take(indices)))
+        self._append(_Piece(len(indices), values, codes.astype(self._code_type).take(indices)))
 
     def _add_mixed(self, cells: Sequence[Any]) -> None:
         is_plain = [type(cell) is float or (type(cell) is int and abs(cell) < _EXACT_INTEGERS) for cell in cells]
         values = np.array([cell if plain else math.nan for cell, plain in zip(cells, is_plain, strict=True)], float)
         texts = ["" if plain else cell_text(cell) for cell, plain in zip(cells, is_plain, strict=True)]
-        self._pieces.append(_Piece(len(cells), values, self._encode(texts).astype(self._code_type)))
+        self._append(_Piece(len(cells), values, self._encode(texts).astype(self._code_type)))
 
     def _untidy_codes(self, levels: Sequence[str], tidy: list[str], indices: NDArray[np.integer]) -> Codes | None:
         if tidy == list(levels):
@@ -202,7 +204,7 @@ class ColumnBuilder:
         if any(piece.values is not None for piece in self._pieces):
             return False
         sample = list(islice(self._codes_of, 1, _SAMPLE))
-        is_mostly_new = 2 * len(self._codes_of) > sum(piece.size for piece in self._pieces)
+        is_mostly_new = 2 * len(self._codes_of) > self._length
         return is_mostly_new and (_is_wordy(sample) or all(map(numbers.is_code, sample)))
 
     def _text_column(self, name: str, codes: Codes, values: Floats | None) -> Column:
@@ -227,8 +229,8 @@ class ColumnBuilder:
         return codes
 
     def _joined(self, levels: int) -> _Piece:
-        size = end = sum(piece.size for piece in self._pieces)
-        room, self._room = self._room, np.empty(0)
+        size = end = self._length
+        room, self._room, self._length = self._room, np.empty(0), 0
         values = None
         if any(piece.values is not None for piece in self._pieces):
             values = room[:size] if size <= len(room) else np.empty(size)
@@ -280,7 +282,7 @@ def _are_exact(cells: Sequence[float | None]) -> bool:
 
 def _tidied(texts: Sequence[str]) -> list[str]:
     stripped = list(map(str.strip, texts))
-    return formula_guard.unguarded(stripped) if "\0'" in "\0".join(["", *stripped]) else stripped
+    return formula_guard.unguarded(stripped) if "'" in "".join(stripped) else stripped
 
 
 def _plain_numbers(texts: Sequence[str], mark: str) -> Floats:

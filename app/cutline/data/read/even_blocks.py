@@ -11,7 +11,7 @@ from arro3.io import read_csv
 from numpy.typing import NDArray
 
 from cutline.data import numbers
-from cutline.data.read import arrow
+from cutline.data.read import arrow, layout
 from cutline.data.read.assembly import TableAssembler
 from cutline.data.read.column_builder import ColumnBuilder
 from cutline.data.read.number_columns import Floats
@@ -49,11 +49,14 @@ class EvenBlockReader:
         if not self._suits(block):
             return 0
         arrays, end = self._whole_rows(block, multiline_places)
-        if not arrays or not end or all(array.null_count for array in arrays):  # there may be empty rows
+        if not arrays or not end:
             return 0
         texts = {place: self._texts(array) for place, array in enumerate(arrays) if array.type != arrow.NUMBER}
+        if _may_have_blank_row(arrays, texts):
+            return 0
+        has_quotes = b'"' in block
         for place, (levels, _) in texts.items():
-            has_loose_quote = place not in multiline_places and _has_line_break("".join(levels))
+            has_loose_quote = has_quotes and place not in multiline_places and _has_line_break("".join(levels))
             if has_loose_quote or self._assembler.needs_a_look(place, levels):
                 return 0
         self._assembler.flush()
@@ -61,7 +64,7 @@ class EvenBlockReader:
             if place in texts:
                 builder.add_coded(*texts[place])
             else:
-                builder.add_numbers_at(self._assembler.length, arrow.floats(arrays[place]))
+                builder.add_array(arrow.floats(arrays[place]))
         self._assembler.count(len(arrays[0]))
         return end
 
@@ -123,6 +126,13 @@ class EvenBlockReader:
         if self._swaps:
             levels = [level.translate(numbers.SWAPPED_MARKS) for level in levels]
         return levels, indices
+
+
+def _may_have_blank_row(arrays: list[Array], texts: dict[int, CodedTexts]) -> bool:
+    """One column that is filled throughout rules it out, so those with the fewest texts are tried first."""
+    gapless = (place for place, array in enumerate(arrays) if not array.null_count)
+    levels = sorted((texts[place][0] if place in texts else [] for place in gapless), key=len)
+    return all(map(layout.blank_cells, levels))
 
 
 def _has_line_break(text: str) -> bool:

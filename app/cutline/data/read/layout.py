@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from cutline.data import numbers, vocabulary
@@ -20,6 +20,7 @@ _ROWS_ABOVE_A_SUM = 20
 ROLE_KINDS = ("truth", "outcome", "predicted", "probability", "score", "confidence", "count", "id")
 _ROLE_FLAGS = {"class", "meta", "ignore", "weight", ""}  # the third header row of Orange's files
 _RULE = re.compile(r"[-=+:_|─━ ]*[-=_─━]{3}[-=+:_|─━ ]*|```\w*")
+_RULE_PIECE = re.compile(r"[-=+:_|─━ ]*|```\w*")
 _FRACTION = re.compile(r"\d*[.,]\d*[1-9]")
 
 
@@ -27,6 +28,11 @@ def is_blank(row: Row) -> bool:
     """Empty, or only a line drawn across the table."""
     text = "".join(row).strip()
     return not text or _RULE.fullmatch(text) is not None
+
+
+def blank_cells(cells: Iterable[str]) -> list[str]:
+    """Those that a blank row could hold: nothing, or a piece of a drawn line."""
+    return [cell for cell in cells if not cell[:1].isalnum() and _RULE_PIECE.fullmatch(cell.strip())]
 
 
 class UsualRows:
@@ -86,7 +92,8 @@ class UsualRows:
         """Where rows are too few to show what is usual, further words mark a case: a total has numbers."""
         is_full = sum(map(bool, row)) >= self.filled and self.size <= 2 * _FEWEST_TO_JUDGE
         has_words = not all(numbers.is_reading(cell) or numbers.is_missing(cell) for cell in row[1:])
-        return is_full and has_words and not vocabulary.is_word(row[0], "total", "summary")
+        is_a_total = vocabulary.is_word(row[0], "total", "summary") and any(cell[:1].isdigit() for cell in row[1:])
+        return is_full and has_words and not is_a_total
 
     def could_be_case(self, row: Row) -> bool:
         filled = [(place, cell) for place, cell in enumerate(row) if cell]

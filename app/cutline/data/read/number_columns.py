@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cutline.data import numbers
-from cutline.data.codes import Codes, recode, tally
+from cutline.data.codes import Codes, looked_up, recode, tally
 from cutline.data.read import findings
 from cutline.data.table import Column, Written
 from cutline.text.findings import Finding
@@ -52,7 +52,7 @@ class NumberCells:
         lookup = self._with_bounds_placed()
         values = self._values
         if values is None:
-            values = lookup[self._codes]
+            values = looked_up(lookup, self._codes)
         else:
             rows = np.flatnonzero(self._codes >= 0)
             values[rows] = lookup[self._codes[rows]]

@@ -17,6 +17,7 @@ _HEAD = (1 << 18, 25)  # shows the layout
 _BODY = (1 << 20, 1_000)
 _TAIL = (1 << 15, 25)  # holds any footer
 _LARGEST_BLOCK = 1 << 23
+_MOST_HEAD_LINES = 5_000  # since the head is read the slow way
 
 
 class TextBlocks:
@@ -70,8 +71,12 @@ class TextBlocks:
 
     def _next_size(self, done: int) -> int:
         left, tail = self._stored.size - done, self._size_of(_TAIL)
-        size = self._size_of(_BODY if done else _HEAD)
+        size = self._size_of(_BODY) if done else self._head_size()
         return left if left < 2 * tail or (not done and left < size + tail) else min(size, left - tail)
+
+    def _head_size(self) -> int:
+        size, stored = self._size_of(_HEAD), self._stored
+        return size if stored.size < 2 * size else min(size, _MOST_HEAD_LINES * stored.size // stored.lines)
 
     def _size_of(self, block: tuple[int, int]) -> int:
         least, lines = block
