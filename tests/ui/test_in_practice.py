@@ -59,3 +59,12 @@ def test_bands_by_number_and_by_edges(tabs):
     assert sizes() == [2, 8, 10] and find(part, "bandEdges").text() == "0.5; 0.9"
     enter(find(part, "bandEdges"), "high")
     assert sizes() == [2, 8, 10] and "not a number" in find(tabs.window(), "refusal").text()
+
+
+def test_the_bands_fit_a_small_window(tabs):
+    size = tabs.window().size()
+    tabs.window().resize(1024, 640)
+    table = shown(tabs, "gain").view.grids[0]
+    hidden_width = table.horizontalScrollBar().maximum()
+    tabs.window().resize(size)
+    assert hidden_width == 0

@@ -27,6 +27,7 @@ MOST_COPIED = 20_000
 _COPIED_AT_ONCE = 2_000  # cells
 _SAMPLED_ROWS, _SAMPLED_CELLS = 30, 1_000  # for column widths
 _PADDING = 7
+_SHORT = 9  # letters that are never broken
 _LEAST_TEXT, _LEAST_LAST_TEXT, _USUAL_ROOM = 14, 30, 42  # widths, in heights of a line
 
 
@@ -34,7 +35,14 @@ _LEAST_TEXT, _LEAST_LAST_TEXT, _USUAL_ROOM = 14, 30, 42  # widths, in heights of
 class GridModel(QAbstractTableModel):
     def __init__(self) -> None:
         super().__init__()
+        self.is_stacked = False  # on two lines, for want of width
         self._hold(Grid("", (), ()))
+
+    def text(self, cell: Cell) -> str:
+        text = cell_text(cell).replace("\n", " ")
+        if not self.is_stacked:
+            return text
+        return _in_two_lines(text) if isinstance(cell, str) else text.replace(" (", "\n").removesuffix(")")
 
     def show_grid(self, grid: Grid) -> bool:
         """Whether its shape is new. If not, the selection and the scroll position stay."""
@@ -59,7 +67,9 @@ class GridModel(QAbstractTableModel):
             return None
         if role == Role.TextAlignmentRole:
             return _alignment(self.cells(0)[section]) if self._length else LEFT
-        return self.grid.headers[section] if role == Role.DisplayRole else None
+        if role != Role.DisplayRole:
+            return None
+        return self.text(self.grid.headers[section]) if self.is_stacked else self.grid.headers[section]
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> object:
         if role not in _SERVED:
@@ -94,22 +104,27 @@ class _CellPainter(QStyledItemDelegate):
         self._ink, self._chosen = theme().look.colour("ink"), theme().look.tint("accent", 0.25)
 
     def width_of(self, cell: Cell) -> int:
-        return self._metrics[_is_strong(cell)].horizontalAdvance(cell_text(cell)) + 2 * _PADDING + 1
+        lines = self._model.text(cell).split("\n")
+        return max(map(self._metrics[_is_strong(cell)].horizontalAdvance, lines)) + 2 * _PADDING + 1
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         cell, area = self._model.cells(index.row())[index.column()], option.rect
-        text, metrics, room = cell_text(cell), self._metrics[_is_strong(cell)], area.width() - 2 * _PADDING
+        lines, metrics, room = (
+            self._model.text(cell).split("\n"),
+            self._metrics[_is_strong(cell)],
+            area.width() - 2 * _PADDING,
+        )
         if option.state & QStyle.StateFlag.State_Selected:
             painter.fillRect(area, self._chosen)
         if isinstance(cell, str):
             if colour := self._view.swatches.get(index.column(), {}).get(cell):
                 painter.fillRect(area.adjusted(0, 1, 0, -1), theme().look.tint(colour, 0.3))
-            text = metrics.elidedText(text.replace("\n", " "), self._view.textElideMode(), room)
-        elif metrics.horizontalAdvance(text) > room:  # a number is never cut: its column grows
+            lines = [metrics.elidedText(line, self._view.textElideMode(), room) for line in lines]
+        elif max(map(metrics.horizontalAdvance, lines)) > room:  # a number is never cut: its column grows
             QTimer.singleShot(0, self._view, partial(self._view.widen, index.column(), self.width_of(cell)))
         painter.setFont(self._fonts[_is_strong(cell)])
         painter.setPen(self._ink)
-        painter.drawText(area.adjusted(_PADDING, 0, -_PADDING, 0), _alignment(cell), text)
+        painter.drawText(area.adjusted(_PADDING, 0, -_PADDING, 0), _alignment(cell), "\n".join(lines))
 
 
 @guarded
@@ -142,9 +157,12 @@ class GridView(QTableView):
             self._fit(shrink=False)
 
     def fit_to(self, room: int) -> None:
-        """Measures every column anew. Long texts give way, so that the numbers stay within this width."""
-        self._room = room
+        """Measures every column anew. To stay within this width, long texts give way, and then rows take two lines."""
+        self._room, self.grid_model.is_stacked = room, False
         self._fit()
+        if self.horizontalHeader().length() > room:
+            self.grid_model.is_stacked = True
+            self._fit()
 
     def widen(self, column: int, width: int) -> None:
         if width > self.columnWidth(column):
@@ -204,8 +222,18 @@ class GridView(QTableView):
             (self.setColumnWidth if shrink else self.widen)(index, width)
         if shrink:
             self.verticalHeader().setMinimumSectionSize(8)
-            self.verticalHeader().setDefaultSectionSize(metrics.height() + 7)
+            self.verticalHeader().setDefaultSectionSize((2 if model.is_stacked else 1) * metrics.height() + 7)
+            model.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, len(columns) - 1)
             self.updateGeometry()
+
+
+def _in_two_lines(text: str) -> str:
+    """Broken at the blank nearest its middle."""
+    blanks = [at for at, letter in enumerate(text) if letter == " "]
+    if not blanks or len(text) <= _SHORT:
+        return text
+    at = min(blanks, key=lambda at: abs(2 * at - len(text)))
+    return f"{text[:at]}\n{text[at + 1 :]}"
 
 
 def _is_strong(cell: Cell) -> bool:
