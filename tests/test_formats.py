@@ -43,3 +43,12 @@ def test_a_half_rounds_up():
 
 def test_nearly_none_or_all_is_not_rounded_to_it():
     assert [formats.percent(share) for share in (0, 0.00004, 0.99996, 1)] == ["0.0%", "0.004%", "99.996%", "100.0%"]
+
+
+def test_numbers_may_be_listed_with_any_separator():
+    assert formats.split_numbers("1,2, 3; 0,05 1e-3") == ("1", "2", "3", "0,05", "1e-3")
+
+
+def test_a_list_keeps_the_decimal_commas_of_the_system(german):
+    assert formats.split_numbers("0,2 0,5, -1,5") == ("0,2", "0,5", "-1,5")
+    assert formats.number_list([0.2, 3]) == "0,2; 3"

@@ -14,7 +14,6 @@ from cutline.project.draft import Draft
 from cutline.project.file import save_project
 from cutline.ui.crossval import Wizard, show_wizard
 from cutline.ui.crossval.dialog import DATA, MODELS, RESULTS, RUN
-from cutline.ui.crossval.models_page import typed_values
 from cutline.ui.pages.folds import FoldsPanel
 from cutline.ui.saving.autosave import drafts_folder
 from cutline.work import worker
@@ -263,7 +262,3 @@ def test_any_file_with_a_fold_column_gets_each_folds_figures(window, tmp_path):
     expected = [roc_auc_score(part.truth == "yes", part.score) for _, part in rows.groupby("fold")]
     assert [row[2].estimate.value for row in folds] == pytest.approx(expected)
     assert mean[2].estimate.value == pytest.approx(sum(expected) / 3)
-
-
-def test_values_may_be_typed_with_any_separator():
-    assert typed_values("1,2, 3; 0,05 1e-3") == (1, 2, 3, 0.05, 0.001)

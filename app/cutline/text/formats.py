@@ -80,6 +80,25 @@ def parse_number(text: str) -> float:
     return number
 
 
+def list_separator() -> str:
+    """Between numbers, which may have a decimal comma."""
+    return ";" if _marks[ord(".")] == "," else ","
+
+
+def number_list(numbers: Iterable[float]) -> str:
+    return f"{list_separator()} ".join(map(exact, numbers))
+
+
+def split_numbers(text: str) -> tuple[str, ...]:
+    """At blanks, semicolons and commas. A comma is a decimal mark where the system or '0,05' says so."""
+    decimal = r"[-−+]?\d+,\d+%?" if list_separator() == ";" else r"[-−+]?\d+,0\d+%?"
+    parts: list[str] = []
+    for word in re.split(r"[;\s]+", text):
+        bare = word.strip(",")
+        parts += [bare] if re.fullmatch(decimal, bare) else bare.split(",")
+    return tuple(filter(None, parts))
+
+
 def parse_count(text: str) -> int:
     """A typed number of cases. The system's thousands mark is allowed where it really groups thousands."""
     bare = text.strip()

@@ -1,6 +1,5 @@
 """Step 3: the models, the values to try for each, and how to choose between them."""
 
-import re
 from collections.abc import Callable
 from functools import partial
 
@@ -65,11 +64,12 @@ class _ModelRow:
         for key, field in self._fields.items():
             field.setEnabled(grid is not None)
             if not field.isModified():
-                field.show_value(_written(self.grid.tried(key)))
+                field.show_value(formats.number_list(self.grid.tried(key)))
 
     def _set_values(self, key: str, text: str) -> None:
-        self.grid = ModelGrid.of(self.grid.key, dict(self.grid.values) | {key: typed_values(text)})
-        self._fields[key].show_value(_written(self.grid.tried(key)))
+        typed = tuple(map(formats.parse_number, formats.split_numbers(text)))
+        self.grid = ModelGrid.of(self.grid.key, dict(self.grid.values) | {key: typed})
+        self._fields[key].show_value(formats.number_list(self.grid.tried(key)))
         self._on_change()
 
 
@@ -140,16 +140,3 @@ class LearnersPage(QWidget):
 
     def _send(self) -> None:
         self._draft.update(models=tuple(model.grid for model in self._rows.values() if model.tick.isChecked()))
-
-
-def typed_values(text: str) -> tuple[float, ...]:
-    """Numbers between blanks, semicolons or commas. A comma is a decimal mark where the system or '0,05' says so."""
-    values: list[float] = []
-    for word in filter(None, (word.strip(",") for word in re.split(r"[;\s]+", text))):
-        is_decimal = re.fullmatch(r"\d+,\d+" if "," in formats.exact(0.5) else r"\d+,0\d+", word)
-        values += map(formats.parse_number, [word] if is_decimal else filter(None, word.split(",")))
-    return tuple(values)
-
-
-def _written(values: tuple[float, ...]) -> str:
-    return ("; " if "," in formats.exact(0.5) else ", ").join(map(formats.exact, values))

@@ -11,7 +11,7 @@ from cutline.analyses.what_if import on_file
 from cutline.study.evaluation import Evaluation
 from cutline.study.study import Study
 from cutline.text import formats
-from cutline.ui.pages.dragging import typed_share
+from cutline.ui.pages.dragging import STEPS_ACROSS, typed_share
 from cutline.ui.pages.parts import SectionPanel, small_button
 from cutline.ui.panels.panel import Panel
 from cutline.ui.state.store import Store
@@ -20,7 +20,6 @@ from cutline.ui.widgets.chart_view import ChartView
 from cutline.ui.widgets.refusal import Field
 
 _MOVE, _GOAL = "Move the confidence", "Set the accuracy to automate at"
-_STEPS_ACROSS = 200  # presses of an arrow key from one end to the other, at most
 
 
 def automation_view(store: Store, part: Part) -> QWidget:
@@ -43,7 +42,7 @@ def _at_share(study: Study, share: float) -> Study:
 def _stepped(study: Study, presses: int) -> Study:
     evaluation = on_file(Evaluation(study))
     sweep, start = top_class(evaluation).sweep, threshold_of(evaluation)
-    steps = -presses * max(1, len(sweep) // _STEPS_ACROSS)
+    steps = -presses * max(1, len(sweep) // STEPS_ACROSS)
     return set_confidence(study, sweep.stepped(sweep.extent[1] if start is None else start, steps))
 
 

@@ -14,11 +14,11 @@ from cutline.study import edits
 from cutline.study.evaluation import Evaluation
 from cutline.text.formats import shortened
 from cutline.text.problems import Problem
-from cutline.ui.pages.dragging import drag_threshold
+from cutline.ui.pages.dragging import threshold_plots
 from cutline.ui.pages.parts import Controls, SectionPanel, small_button
 from cutline.ui.state.store import Store
+from cutline.ui.widgets.areas import holder
 from cutline.ui.widgets.basics import Part, column, label, named, row, tip
-from cutline.ui.widgets.chart_view import ChartView
 from cutline.ui.widgets.faults import guarded
 from cutline.ui.widgets.grid_view import ROOT, Index, Role
 from cutline.ui.widgets.refusal import Field, refuse
@@ -36,11 +36,8 @@ _LETTERS = 20  # of a class's name
 
 
 def costs_view(store: Store, _: analysis.Part) -> QWidget:
-    def tie(_: int, view: ChartView) -> None:
-        named(view, "costPlot", "").set_draggable(True)
-        drag_threshold(store, view)
-
-    return SectionPanel(store, partial(costs_section, lists_costs=False), CostControls(store), tie)
+    plot = threshold_plots(store, "costPlot")
+    return SectionPanel(store, partial(costs_section, lists_costs=False), CostControls(store), plot)
 
 
 class CostControls(Controls):
@@ -55,8 +52,7 @@ class CostControls(Controls):
             field.setCompleter(QCompleter(self._columns, field, caseSensitivity=Qt.CaseSensitivity.CaseInsensitive))
             self._fields[key] = field
             parts += [label(name), field, 6]
-        self._two = QWidget()
-        self._two.setLayout(row(*parts, None))
+        self._two = holder(row(*parts, None))
         self.table = named(QTableView(), "costs", "The cost of each cell")
         self.table.setModel(self._model)
         self.table.setTabKeyNavigation(False)

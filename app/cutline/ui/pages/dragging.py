@@ -12,9 +12,22 @@ from cutline.text import formats
 from cutline.ui.state.store import Store
 from cutline.ui.widgets.chart_view import ChartView
 
-MOVE = "Move the cut-off"
-_STEPS_ACROSS = 200  # presses of an arrow key from one end to the other, at most
+_MOVE = "Move the cut-off"
+STEPS_ACROSS = 200  # presses of an arrow key from one end to the other, at most
 ThresholdAt = Callable[[Evaluation, float, float], float | None]
+
+
+def threshold_plots(
+    store: Store, *names: str, threshold_at: ThresholdAt | None = None
+) -> Callable[[int, ChartView], None]:
+    """The `on_chart` of a section whose plots, with these names, all move the threshold."""
+
+    def tie(index: int, view: ChartView) -> None:
+        view.setObjectName(names[index])
+        view.set_draggable(True)
+        drag_threshold(store, view, threshold_at)
+
+    return tie
 
 
 def drag_threshold(store: Store, view: ChartView, threshold_at: ThresholdAt | None = None) -> None:
@@ -27,7 +40,7 @@ def drag_threshold(store: Store, view: ChartView, threshold_at: ThresholdAt | No
         if evaluation is None or threshold is None:
             return
         if final:
-            store.edit(MOVE, edits.set_threshold, threshold, evaluation.positive)
+            store.edit(_MOVE, edits.set_threshold, threshold, evaluation.positive)
         elif threshold != evaluation.threshold or evaluation.is_what_if:
             store.preview(edits.set_threshold, threshold, evaluation.positive)
 
@@ -49,7 +62,7 @@ def drag_threshold(store: Store, view: ChartView, threshold_at: ThresholdAt | No
 
 
 def step_threshold(store: Store, presses: int) -> None:
-    store.continue_edit(f"{MOVE} by key", _stepped, presses)
+    store.continue_edit(f"{_MOVE} by key", _stepped, presses)
 
 
 def typed_threshold(store: Store, text: str) -> float:
@@ -63,7 +76,7 @@ def _stepped(study: Study, presses: int) -> Study:
         return study
     if start is None:
         start = sum(sweep.extent) / 2
-    moved = sweep.stepped(start, presses * max(1, len(sweep) // _STEPS_ACROSS))
+    moved = sweep.stepped(start, presses * max(1, len(sweep) // STEPS_ACROSS))
     return edits.set_threshold(study, moved, evaluation.positive)
 
 

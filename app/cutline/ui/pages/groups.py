@@ -1,7 +1,5 @@
 """The controls for splitting the cases by a column."""
 
-import re
-
 from cutline.analyses.attributes import describing_columns
 from cutline.analyses.groups.gaps import measures, shown_measure
 from cutline.analyses.groups.own_cutoffs import rules_offered
@@ -69,13 +67,10 @@ class _Ranges(Panel[tuple[float, ...] | None]):
     def present(self, edges: tuple[float, ...] | None) -> None:
         self._name.setVisible(edges is not None)
         self._field.setVisible(edges is not None)
-        self._field.show_value(f"{_separator()} ".join(map(formats.exact, edges or ())))
+        self._field.show_value(formats.number_list(edges or ()))
 
     def _enter(self, text: str) -> None:
-        texts = re.findall(rf"[^;{_separator()}\s]+", text)
-        if self.store.study is not None:
-            set_edges(self.store.study, texts)  # a slip is refused at the field
-        self.store.edit("Change the groups’ ranges", set_edges, texts)
+        self.store.edit("Change the groups’ ranges", set_edges, formats.split_numbers(text))
 
 
 class GroupRuleControls(Controls):
@@ -89,8 +84,3 @@ class GroupRuleControls(Controls):
         if evaluation.study.setting(Grouping) is not None:
             goals = ((rule_title(rule), rule) for rule in rules_offered(evaluation))
             self._rule.offer([("(none)", None), *goals], grouping_of(evaluation).rule)
-
-
-def _separator() -> str:
-    """Between numbers, which may have a decimal comma."""
-    return ";" if "," in formats.exact(0.5) else ","

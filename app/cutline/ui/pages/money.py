@@ -7,19 +7,18 @@ from cutline.analyses.gain import threshold_flagging
 from cutline.analyses.money import amount_candidates
 from cutline.analyses.money.totals import amount_column, set_amount
 from cutline.study.evaluation import Evaluation
-from cutline.ui.pages.dragging import drag_threshold
+from cutline.ui.pages.dragging import threshold_plots
 from cutline.ui.pages.parts import Controls, SectionPanel
 from cutline.ui.state.store import Store
 from cutline.ui.widgets.basics import DropDown, label, named, row
-from cutline.ui.widgets.chart_view import ChartView
 
 
 def money_view(store: Store, part: Part) -> QWidget:
-    def tie(_: int, view: ChartView) -> None:
-        named(view, "moneyPlot", "").set_draggable(True)
-        drag_threshold(store, view, lambda evaluation, share, _: threshold_flagging(evaluation, share, None))
+    def threshold_at(evaluation: Evaluation, share: float, _: float) -> float:
+        return threshold_flagging(evaluation, share, None)
 
-    return SectionPanel(store, part.build, AmountControls(store), tie)
+    plot = threshold_plots(store, "moneyPlot", threshold_at=threshold_at)
+    return SectionPanel(store, part.build, AmountControls(store), plot)
 
 
 class AmountControls(Controls):

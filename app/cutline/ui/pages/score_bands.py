@@ -11,11 +11,10 @@ from cutline.study.score_names import score_text
 from cutline.study.study import Study
 from cutline.text import formats
 from cutline.text.options import as_parts
-from cutline.ui.pages.dragging import drag_threshold
+from cutline.ui.pages.dragging import threshold_plots
 from cutline.ui.pages.parts import Controls, SectionPanel
 from cutline.ui.state.store import Store
 from cutline.ui.widgets.basics import DropDown, label, named, row, tip
-from cutline.ui.widgets.chart_view import ChartView
 from cutline.ui.widgets.refusal import Field
 
 _CHANGE = "Change the score bands"
@@ -26,11 +25,8 @@ def bands_view(store: Store, part: Part) -> QWidget:
     def threshold_at(evaluation: Evaluation, share: float, _: float) -> float:
         return threshold_flagging(evaluation, share, evaluation.prevalence_of(evaluation.positive))
 
-    def tie(index: int, view: ChartView) -> None:
-        named(view, ("gainPlot", "bandRatePlot")[index], "").set_draggable(True)
-        drag_threshold(store, view, threshold_at)
-
-    return SectionPanel(store, part.build, BandControls(store), tie)
+    plots = threshold_plots(store, "gainPlot", "bandRatePlot", threshold_at=threshold_at)
+    return SectionPanel(store, part.build, BandControls(store), plots)
 
 
 class BandControls(Controls):
@@ -59,15 +55,8 @@ class BandControls(Controls):
             self.store.edit(_CHANGE, set_even_bands, formats.parse_count(text), banding_of(study).equal_widths)
 
     def _enter_edges(self, text: str) -> None:
-        self.store.edit(_CHANGE, set_edges, _typed_edges(text))
-
-
-def _typed_edges(text: str) -> tuple[str, ...]:
-    """Semicolons part them, or else a comma with a space after it, or commas that cannot be decimal marks."""
-    if ";" in text or ", " in text:
-        return as_parts(text.replace(", ", ";"))
-    is_one_number = text.count(",") == 1 and "." not in text and "," in formats.exact(0.5)
-    return (text,) if is_one_number else as_parts(text)
+        is_rating = self.store.evaluation is not None and self.store.evaluation.levels  # whose names may have blanks
+        self.store.edit(_CHANGE, set_edges, as_parts(text) if is_rating else formats.split_numbers(text))
 
 
 def _set_kind(study: Study, kind: str) -> Study:
