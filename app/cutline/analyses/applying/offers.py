@@ -1,5 +1,7 @@
 """Whether a file that is being opened is rather one for the open study to decide."""
 
+import numpy as np
+
 from cutline.analyses.applying.new_scores import lacking_columns
 from cutline.analyses.top_class import has_confidence
 from cutline.data.dataset import Dataset
@@ -20,5 +22,11 @@ def awaits_decisions(study: Study, table: Table, opened_as: Dataset | None) -> b
     truth = column_like(table, study.crossval.setup.target if study.crossval else study.data.roles.truth)
     if truth is not None:
         return truth.is_empty
-    # A column that the study has too, and did not take for its truth, is no truth here either.
-    return opened_as is None or column_like(study.data.table, opened_as.roles.truth) is not None
+    if opened_as is None:
+        return True
+    # A column that the study has too is no truth here either, unless it repeats the study's truth.
+    shared = column_like(study.data.table, opened_as.roles.truth)
+    own = column_like(study.data.table, study.data.roles.truth)
+    if shared is None or own is None:
+        return shared is not None
+    return not np.array_equal(shared.values, own.values, equal_nan=True)
