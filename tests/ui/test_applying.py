@@ -29,7 +29,7 @@ def test_apply_uses_the_cut_off_and_the_correction_on_show(opened, tmp_path, mon
     formula = QGuiApplication.clipboard().text().removeprefix("=").replace("^", "**")
     trigger(opened, "apply")
     assert any("3 are flagged as “yes”: 75.0%" in text for text in words(find(opened, "applyDialog")))
-    for name, said in (("new.csv", "came from"), ("out.csv", "4 decisions are saved")):
+    for name, said in (("new.csv", "came from"), ("out.csv", "Saved 4 decisions as “out.csv”")):
         monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_, name=name: (str(tmp_path / name), ""))
         click(opened, "Save the decisions…")
         assert any(said in text for text in words(opened))
@@ -47,6 +47,15 @@ def test_a_file_with_no_truth_is_offered_and_one_with_a_truth_opens(opened, tmp_
     cases(50).rename(columns={"actual": "outcome"}).to_csv(tmp_path / "other.csv", index=False)
     open_file(opened, tmp_path / "other.csv")
     assert opened.store.study.name == "other.csv"
+
+
+def test_a_second_copy_of_the_truth_is_a_truth(opened, tmp_path):
+    frame = cases(50)
+    frame.assign(outcome=frame.actual).to_csv(tmp_path / "twice.csv", index=False)
+    frame.rename(columns={"actual": "outcome"}).to_csv(tmp_path / "once.csv", index=False)
+    for name in ("twice.csv", "once.csv"):
+        open_file(opened, tmp_path / name)
+        assert opened.store.study.name == name
 
 
 def test_the_planner_follows_its_fields_and_undo(opened):

@@ -13,13 +13,14 @@ from cutline.data.table import Column, Table
 from cutline.data.writing import write_table
 from cutline.text import formats
 from cutline.text.problems import Problem
+from cutline.work.progress import Progress, unwatched
 
 Marks = tuple[str, str]  # a CSV file's separator and decimal mark
 _USUAL: Marks = ",", "."
 _MOST_CELLS = 200_000_000
 
 
-def write_folds(prepared: Prepared, target: Path, marks: Marks = _USUAL) -> None:
+def write_folds(prepared: Prepared, target: Path, marks: Marks = _USUAL, progress: Progress = unwatched) -> None:
     """A line for each case: its fold in each repeat or, where there are no folds, its side in each split."""
     job, scheme, count = prepared.job, prepared.setup.design.scheme, prepared.case_count
     by_fold = not SCHEMES[scheme].overlapping and scheme != "forward"
@@ -28,15 +29,13 @@ def write_folds(prepared: Prepared, target: Path, marks: Marks = _USUAL) -> None
     part = np.isin(np.arange(count), job.parts[1]).astype(np.int8)
     columns = [Column("row", prepared.rows[:count] + 1.0), Column("part", part, ("cross-validation", "final test"))]
     columns += _fold_columns(prepared) if by_fold else _side_columns(prepared)
-    _write(Table(tuple(columns), ()), target, paths_of(prepared.table, prepared.test_table), marks)
+    write_table(Table(tuple(columns), ()), target, paths_of(prepared.table, prepared.test_table), progress, *marks)
 
 
-def write_predictions(crossval: CrossValidation, target: Path, marks: Marks = _USUAL) -> None:
-    _write(predictions_table(crossval), target, crossval.source_paths, marks)
-
-
-def _write(table: Table, target: Path, sources: tuple[Path, ...], marks: Marks) -> None:
-    write_table(table, target, sources, separator=marks[0], decimal=marks[1])
+def write_predictions(
+    crossval: CrossValidation, target: Path, marks: Marks = _USUAL, progress: Progress = unwatched
+) -> None:
+    write_table(predictions_table(crossval), target, crossval.source_paths, progress, *marks)
 
 
 def _fold_columns(prepared: Prepared) -> Iterator[Column]:

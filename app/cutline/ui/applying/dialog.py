@@ -1,5 +1,6 @@
 """Shows the decisions for a new file, and saves them."""
 
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt
@@ -18,8 +19,7 @@ from cutline.text import formats
 from cutline.text.problems import Problem
 from cutline.ui.widgets.banner import Banner
 from cutline.ui.widgets.basics import button, card, column, label, link, named, of_kind, row
-from cutline.ui.widgets.faults import guarded
-from cutline.ui.widgets.file_dialogs import ask_export, ask_table, csv_marks
+from cutline.ui.widgets.file_dialogs import TABLE_KINDS, ask_export, ask_table, csv_marks, say_saved
 from cutline.ui.widgets.grid_view import GridView
 from cutline.ui.widgets.host import Host
 from cutline.ui.widgets.section_view import SectionView
@@ -48,7 +48,6 @@ def show_apply(window: Host, source: Path | Table | None = None, model: int | No
         ApplyDialog(window, evaluation, source).open()
 
 
-@guarded
 class ApplyDialog(QDialog):
     def __init__(self, window: Host, evaluation: Evaluation, source: Path | Table) -> None:
         super().__init__(window)
@@ -96,9 +95,9 @@ class ApplyDialog(QDialog):
         self._save.setFocus()
 
     def _failed(self, problem: Problem) -> None:
-        self.banner.say(problem.in_window, "danger")
+        close = self.banner.hide if self._decisions else self.reject  # or an empty dialog would be left
+        self.banner.say(problem.in_window, "danger", ("Close", close))
         self.resize(self.width(), max(self.height(), self.heightForWidth(self.width())))
-        self._save.setEnabled(self._decisions is not None)
 
     def _ask_for_another(self) -> None:
         if source := ask_table(self, _CHOOSE):
@@ -108,25 +107,17 @@ class ApplyDialog(QDialog):
         decisions = self._decisions
         assert decisions is not None
         source = decisions.table.sources[0]
-        is_workbook = source.options.sheet is not None
+        kinds = TABLE_KINDS if source.options.sheet is None else dict(reversed(TABLE_KINDS.items()))
         name = f"{Path(source.name).stem} decisions"
         folder = source.path.parent if source.path else None
-        if target := ask_export(self, "Save the decisions", name, folder, as_workbook=is_workbook):
-            marks = csv_marks()
-            self._save.setEnabled(False)
-            self._task.start(
-                "Saving the decisions",
-                lambda progress: save(decisions, target, marks, progress),
-                self._saved,
-                self._failed,
-                target,
-            )
+        if target := ask_export(self, "Save the decisions", name, kinds, folder):
+            work = partial(save, decisions, target, csv_marks())
+            self._task.start("Saving the decisions", work, partial(self._saved, target), self._failed, target)
 
-    def _saved(self, applied: Applied) -> None:
+    def _saved(self, target: Path, applied: Applied) -> None:
         self.accept()
         self._window.store.edit("Note the file that was decided", Study.with_setting, applied)
-        rows = formats.counted(applied.decided, "decision is", "decisions are")
-        self._window.banner.say(f"{rows} saved in {formats.quoted(applied.saved_as)}.")
+        say_saved(self._window.banner, target, formats.counted(applied.decided, "decision"))
 
 
 def _first_rows(decisions: Decisions) -> Grid:

@@ -17,7 +17,6 @@ from cutline.data.table import Table
 from cutline.study.evaluation import Evaluation
 from cutline.study.from_crossval import study_of
 from cutline.study.study import Study
-from cutline.text import formats
 from cutline.text.problems import Problem
 from cutline.ui.crossval.data_page import DataPage
 from cutline.ui.crossval.draft import WizardChoices
@@ -28,14 +27,16 @@ from cutline.ui.crossval.run_page import RunPage
 from cutline.ui.crossval.scheme_page import SchemePage
 from cutline.ui.crossval.steps import StepStrip
 from cutline.ui.crossval.unsaved_results import UnsavedResults
+from cutline.ui.saving.dialogs import ask
 from cutline.ui.state.jobs import Job
 from cutline.ui.widgets.banner import Banner
 from cutline.ui.widgets.basics import ElidedLabel, W, action, button, column, named, row
 from cutline.ui.widgets.faults import guarded
-from cutline.ui.widgets.file_dialogs import ask_export, csv_marks
+from cutline.ui.widgets.file_dialogs import ask_export, csv_marks, say_saved
 from cutline.ui.widgets.host import Host
 from cutline.ui.widgets.tab_order import move_focus
 from cutline.ui.widgets.task_banner import BannerTask
+from cutline.work.progress import Progress
 
 RUN, RESULTS = MODELS + 1, MODELS + 2
 _TITLES = ("Data", "Scheme", "Models", "Run", "Results")
@@ -47,6 +48,7 @@ _HINTS = (
     "",
 )
 _NO_COPY = "No copy of these results can be kept in case of a crash. The disk may be full."
+_AT_RISK = "These results will be lost unless you open them in the main window, where they can be saved."
 _TITLE_BAR_BUTTONS = Qt.WindowType.WindowMaximizeButtonHint | Qt.WindowType.WindowCloseButtonHint
 _ROOMY, _TITLE_BAR = QSize(1280, 700), 32
 
@@ -86,8 +88,6 @@ class Wizard(QWidget):
         self.cancel = named(button("Cancel the run", self._go_back), "cancelRun", "Cancel the run")
         self.save = named(button("Save predictions…", self._save_predictions), "savePredictions", "Save predictions")
         self.next = named(button("Next", self._go_on, "primary"), "next", "Next")
-        for each in (self.back, self.cancel, self.save, self.next):
-            each.setAutoDefault(True)  # Enter presses the one that has the focus
         footer = row((self._hint, 1), self.back, self.cancel, self.save, self.next, spacing=8)
         self.setLayout(
             column(row(self._steps, None), (self.pages, 1), self.banner, footer, margin=(14, 8, 14, 10), spacing=8)
@@ -205,7 +205,7 @@ class Wizard(QWidget):
                 problem.in_window, "warning", *((text, partial(self.draft.reread, day_first=o)) for text, o in orders)
             )
         elif problem:
-            self.banner.say(problem.in_window, "danger")
+            self.banner.show_problem(problem)
 
     def _drafted(self) -> None:
         if self.step <= MODELS:
@@ -232,18 +232,12 @@ class Wizard(QWidget):
         self._heading_for = None
         if self.step == RUN:
             self._show_step(MODELS)
-        self.banner.say(problem.in_window, "danger")
+        self.banner.show_problem(problem)
 
-    def _write(self, what: str, write: Callable[[Path, exports.Marks], None]) -> None:
-        if target := ask_export(self, f"Save the {what}", what, self.draft.folder):
-            saved, marks = f"The {what} are saved in {formats.quoted(target.name)}.", csv_marks()
-            self._writer.start(
-                f"Saving the {what}",
-                lambda _: write(target, marks),
-                lambda _: self.banner.say(saved),
-                self._failed,
-                target,
-            )
+    def _write(self, what: str, write: Callable[[Path, exports.Marks, Progress], None]) -> None:
+        if target := ask_export(self, f"Save the {what}", what, folder=self.draft.folder):
+            work = partial(write, target, csv_marks())
+            self._writer.start(f"Saving the {what}", work, lambda _: say_saved(self.banner, target), writes=target)
 
     def _export_folds(self) -> None:
         if self.draft.outline and self.draft.outline.prepared:
@@ -287,14 +281,11 @@ class Wizard(QWidget):
             QTimer.singleShot(0, self._window, then)  # which asks again if an earlier run's results are at risk
 
         if self.step == RUN:
-            stop = partial(giving_up, self._go_back)
-            self.unsaved.ask("The run has not finished. Stop it and close?", ("Stop it", stop), None)
+            stop = ("Stop it", partial(giving_up, self._go_back))
+            ask(self, "keepResults", "The run has not finished. Stop it and close?", drop=stop)
         elif self.unsaved.is_at_risk:
-            self.unsaved.ask(
-                "These results will be lost unless you open them in the main window, where they can be saved.",
-                ("Discard them", partial(giving_up, self.unsaved.release)),
-                ("Open in the main window", self._send),
-            )
+            discard = ("Discard them", partial(giving_up, self.unsaved.release))
+            ask(self, "keepResults", _AT_RISK, drop=discard, keep=("Open in the main window", self._send))
         return self.step == RUN or self.unsaved.is_at_risk
 
     def focusNextPrevChild(self, forward: bool) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -22,7 +23,7 @@ from cutline.work.progress import Progress
 T = TypeVar("T")
 
 
-def read(path: Path, progress: Progress, sheet: str | None = None) -> Table:
+def _table(path: Path, progress: Progress, sheet: str | None = None) -> Table:
     from cutline.data.read.document import read_table
 
     return read_table(path, ReadOptions(sheet=sheet), progress)
@@ -60,7 +61,7 @@ class WizardChoices(QObject):
         return path.parent if path and not path.is_relative_to(resource()) else None
 
     def load(self, path: Path, sheet: str | None = None, **choices: Any) -> None:
-        self._read(path.name, lambda progress: _begun(read(path, progress, sheet), choices), self._begin)
+        self._read(path.name, lambda progress: _begun(_table(path, progress, sheet), choices), self._begin)
 
     def adopt(self, table: Table, **choices: Any) -> None:
         """Start on a table that has been read already."""
@@ -70,9 +71,7 @@ class WizardChoices(QObject):
         self.start(*begun)
 
     def load_test(self, path: Path) -> None:
-        self._read(
-            path.name, lambda progress: read(path, progress), lambda table: self.update(test_table=table, test_share=0)
-        )
+        self._read(path.name, partial(_table, path), lambda table: self.update(test_table=table, test_share=0))
 
     def start(self, survey: Survey, request: Request) -> None:
         self._wanted = survey, request

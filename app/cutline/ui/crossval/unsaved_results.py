@@ -1,9 +1,6 @@
-"""Looks after results that are only in the wizard: a copy in case of a crash, and a question before they are lost."""
+"""Knows of results that are only in the wizard, and keeps a copy of them in case of a crash."""
 
-from collections.abc import Callable
-
-from PySide6.QtCore import QObject, Qt
-from PySide6.QtWidgets import QMessageBox, QWidget
+from PySide6.QtCore import QObject
 
 from cutline.crossval.results.result import CrossValidation
 from cutline.study.from_crossval import study_of
@@ -11,13 +8,11 @@ from cutline.study.study import Study
 from cutline.ui.saving.autosave import Autosave
 from cutline.ui.state.jobs import Job
 from cutline.ui.state.origin import Origin
-from cutline.ui.widgets.basics import named
 
 
 class UnsavedResults(QObject):
-    def __init__(self, wizard: QWidget) -> None:
+    def __init__(self, wizard: QObject) -> None:
         super().__init__(wizard)
-        self._wizard = wizard
         self._held: CrossValidation | None = None
         self.autosave = Autosave(self)
 
@@ -37,27 +32,3 @@ class UnsavedResults(QObject):
         """The main window has the results, or the user has given them up."""
         self._held = None
         self.autosave.end()
-
-    def ask(self, text: str, drop: tuple[str, Callable[[], None]], keep: tuple[str, Callable[[], None]] | None) -> None:
-        """Each answer is its button's text and what it does."""
-        if any(each.isVisible() for each in self._wizard.findChildren(QMessageBox)):
-            return
-        box = named(QMessageBox(self._wizard), "keepResults", "Keep the results?")
-        box.setWindowTitle("Cutline")
-        box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        box.setText(text)
-        answers = {box.addButton(drop[0], QMessageBox.ButtonRole.DestructiveRole): drop[1]}
-        safest = box.addButton(QMessageBox.StandardButton.Cancel)
-        if keep:
-            safest = box.addButton(keep[0], QMessageBox.ButtonRole.AcceptRole)
-            answers[safest] = keep[1]
-        box.setDefaultButton(safest)
-
-        def answered() -> None:
-            for button, answer in answers.items():
-                if button is box.clickedButton():
-                    answer()
-
-        box.finished.connect(answered)
-        self._wizard.raise_()
-        box.open()

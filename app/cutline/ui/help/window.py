@@ -51,12 +51,11 @@ class HelpWindow(QDialog):
         self.list = named(QListWidget(), "helpPages", "Pages")
         self.list.setFrameShape(QFrame.Shape.NoFrame)
         self.list.setWordWrap(True)
+        self.list.setTextElideMode(Qt.TextElideMode.ElideNone)
+        self.list.setResizeMode(QListWidget.ResizeMode.Adjust)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self._back, self._banner, self.reader = (
-            named(link("← Back", self._go_back), "helpBack", "Back"),
-            Banner(),
-            PageView(),
-        )
+        self._back = named(link("← Back", self._go_back), "helpBack", "Back")
+        self._banner, self.reader = Banner(), PageView()
         left = column(self.search, (self.list, 1), row(self._back, None))
         self.setLayout(
             row(left, (column(self._banner, (card(column(self.reader, margin=3)), 1)), 1), margin=10, spacing=10)

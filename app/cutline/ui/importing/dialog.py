@@ -12,7 +12,6 @@ from PySide6.QtWidgets import (
     QFrame,
     QLineEdit,
     QPlainTextEdit,
-    QScrollArea,
     QStyledItemDelegate,
     QStyleOptionViewItem,
     QTabWidget,
@@ -35,6 +34,7 @@ from cutline.ui.importing.filter_controls import FilterControls
 from cutline.ui.importing.form import SideForm
 from cutline.ui.importing.order_list import OrderList
 from cutline.ui.importing.role_controls import ColumnControls, RowControls, ScoreControls
+from cutline.ui.widgets.areas import holder, scrolling
 from cutline.ui.widgets.banner import Banner
 from cutline.ui.widgets.basics import ElidedLabel, button, card, column, divider, label, named, row, tip
 from cutline.ui.widgets.faults import guarded
@@ -47,10 +47,6 @@ Accept = Callable[[Dataset | ReadMatrix], None]
 
 _ORDER_TAB, _LEFT_OUT_TAB = 2, 3
 _MOST_NOTE_LINES = 5
-
-
-def review(parent: QWidget, subject: Dataset | Unclear, on_accept: Accept, at_filters: bool = False) -> None:
-    PreviewDialog(parent, subject, on_accept, at_filters).open()
 
 
 @guarded
@@ -102,10 +98,8 @@ class PreviewDialog(QDialog):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Enter in a field or a class's name ends that edit, not the dialog."""
         is_enter = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
-        if not (
-            is_enter
-            and (self._task.is_running or self._classes.hasFocus() or isinstance(self.focusWidget(), QLineEdit))
-        ):
+        is_editing = self._task.is_running or self._classes.hasFocus() or isinstance(self.focusWidget(), QLineEdit)
+        if not (is_enter and is_editing):
             super().keyPressEvent(event)
 
     def _build(self, is_question: bool) -> None:
@@ -138,11 +132,8 @@ class PreviewDialog(QDialog):
             *([] if self._at_filters else [filters()]),
             FileControls(form, self._reread),
         )
-        side = QScrollArea(widgetResizable=True)
-        side.setFrameShape(QFrame.Shape.NoFrame)
+        side = scrolling(lists)
         side.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        side.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        side.setWidget(lists)
         side.setFixedWidth(20 * self.fontMetrics().height())
         return side
 
@@ -170,14 +161,14 @@ class PreviewDialog(QDialog):
         self._exact.setToolTip(tip("No spellings are merged, and no quotes or other marks are taken off."))
         self._exact.clicked.connect(lambda exact: self._choose(replace(self._wanted, exact_labels=exact)))
         hint = "Type a name under “Counts as” to rename a class. The same name merges two; no name leaves one out."
-        return card(column(label(hint, "muted", True), self._classes, self._exact, margin=(0, 6, 0, 6)), "")
+        return holder(column(label(hint, "muted", True), self._classes, self._exact, margin=(0, 6, 0, 6)))
 
     def _left_out_tab(self) -> QWidget:
         self._left_out = named(GridView(""), "previewLeftOut", "Rows that were left out")
         self._skipped = named(GridView("", most_rows=6), "previewSkipped", "Lines that are no cases")
         self._nothing_left = label("No row had to be left out.", "cover")
         self._nothing_left.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        return card(column(self._left_out, self._skipped, (self._nothing_left, 100), None, spacing=14), "")
+        return holder(column(self._left_out, self._skipped, (self._nothing_left, 100), None, spacing=14))
 
     # ---- Trying
 

@@ -1,12 +1,14 @@
 """The lists for how a file is cut into cells."""
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 
 from PySide6.QtWidgets import QSpinBox
 
 from cutline.data.read.splitting import BLANKS, WIDE_BLANKS
-from cutline.data.table import ReadOptions
+from cutline.data.table import ReadOptions, Table
+from cutline.text.formats import quoted
 from cutline.ui.importing.attempt import Attempt
 from cutline.ui.importing.form import SideForm
 from cutline.ui.widgets.basics import DropDown, named
@@ -73,7 +75,7 @@ class FileControls:
         blocked = self._header.blockSignals(True)
         self._header.setValue(used.header_row or 0)
         self._header.blockSignals(blocked)
-        _offer(self._separator, SEPARATORS, used.separator)
+        _offer(self._separator, SEPARATORS | _marks_in_lone_name(attempt.table), used.separator)
         _offer(self._decimal, _DECIMALS, used.decimal)
         _offer(self._encoding, ENCODINGS, used.encoding)
         can_reread = all(one.path or one.text for one in sources)
@@ -87,6 +89,12 @@ class FileControls:
         for widget, is_shown in applies.items():
             self._form.setRowVisible(widget, is_shown and can_reread)
         self._form.setRowVisible(self._heading, can_reread and any(applies.values()))
+
+
+def _marks_in_lone_name(table: Table) -> dict[str, str]:
+    """Where nothing split the lines, a rarer separator will be in the one column's name."""
+    marks = re.findall(r"[~^:#¦§!@/*]", table.names[0]) if len(table.columns) == 1 else []
+    return {mark: quoted(mark) for mark in marks}
 
 
 def _offer(choice: DropDown[str], names: dict[str, str], used: str | None) -> None:

@@ -178,11 +178,10 @@ class Opener(QObject):
             show()
 
     def _failed(self, problem: Problem, overrule_text: Callable[[], None] | None = None) -> None:
-        banner = self._window.banner
         if isinstance(problem, Unclear):
             self._ask_about(problem)
         elif overrule_text:
-            banner.say(problem.in_window, "danger", ("Separator or encoding…", overrule_text), ("Close", banner.hide))
+            self._window.banner.show_problem(problem, ("Separator or encoding…", overrule_text))
         else:
             self._window.show_problem(problem)
 
@@ -219,9 +218,9 @@ class Opener(QObject):
     def _review(
         self, subject: Dataset | Unclear, on_accept: Callable[[Dataset | ReadMatrix], None], at_filters: bool = False
     ) -> None:
-        from cutline.ui.importing.dialog import review
+        from cutline.ui.importing.dialog import PreviewDialog
 
-        review(self._window, subject, on_accept, at_filters)
+        PreviewDialog(self._window, subject, on_accept, at_filters).open()
 
     def _reread(self, name: str, content: Dataset | ReadMatrix) -> None:
         if isinstance(content, Dataset):

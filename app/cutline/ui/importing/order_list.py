@@ -8,10 +8,8 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 from cutline.text.formats import quoted
 from cutline.ui.importing.attempt import Ordering
 from cutline.ui.widgets.basics import button, column, label, named, row
-from cutline.ui.widgets.faults import guarded
 
 
-@guarded
 class OrderList(QWidget):
     def __init__(self, on_order: Callable[[tuple[str, ...]], None]) -> None:
         """An empty order takes back the user's."""

@@ -14,7 +14,6 @@ from cutline.text import formats
 from cutline.ui.importing.question_previews import AnswerPreview, preview_of
 from cutline.ui.widgets.banner import Banner
 from cutline.ui.widgets.basics import button, card, column, label, link, named, row
-from cutline.ui.widgets.faults import guarded
 from cutline.ui.widgets.task_banner import BannerTask
 from cutline.ui.widgets.theme import theme
 
@@ -24,7 +23,6 @@ _LONGEST_CLASS = 11
 _TINT = 0.22
 
 
-@guarded
 class QuestionDialog(QDialog):
     def __init__(
         self,

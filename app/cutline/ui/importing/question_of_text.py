@@ -9,10 +9,8 @@ from PySide6.QtWidgets import QDialog, QFormLayout, QWidget
 from cutline.data.table import ReadOptions
 from cutline.ui.importing.file_controls import ENCODINGS, SEPARATORS
 from cutline.ui.widgets.basics import DropDown, button, column, label, named, row
-from cutline.ui.widgets.faults import guarded
 
 
-@guarded
 class TextOptionsDialog(QDialog):
     def __init__(self, parent: QWidget, options: ReadOptions, on_accept: Callable[[ReadOptions], object]) -> None:
         super().__init__(parent)

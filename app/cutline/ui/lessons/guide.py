@@ -4,12 +4,13 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QFrame, QLineEdit, QScrollArea, QWidget
+from PySide6.QtWidgets import QFrame, QLineEdit
 
 from cutline.lessons.script import Question
 from cutline.lessons.walk import Reply, Walk
 from cutline.text.problems import Problem
 from cutline.ui.lessons.prose import Prose
+from cutline.ui.widgets.areas import holder, scrolling
 from cutline.ui.widgets.basics import ElidedLabel, button, card, column, label, link, literal, named, of_kind, row
 from cutline.ui.widgets.refusal import refuse, withdraw
 
@@ -31,36 +32,25 @@ class Guide(QFrame):
         for option in self.options:
             option.setStyleSheet("text-align: left")
             option.setMinimumWidth(100)
-            option.setAutoDefault(True)  # Enter works as well as the space bar
         self.field = named(QLineEdit(), "lessonGuess", "Your guess, in percent")
         self.field.setPlaceholderText("Your guess")
         self.field.returnPressed.connect(self._guess)
-        self._guessing = QWidget()
-        self._guessing.setLayout(
-            row((self.field, 1), label("%"), 6, named(button("Check", self._guess, "primary"), "lessonCheck", ""))
-        )
+        check = named(button("Check", self._guess, "primary"), "lessonCheck", "")
+        self._guessing = holder(row((self.field, 1), label("%"), 6, check))
         self._solve = named(link("Show me", partial(act, Walk.solve)), "lessonSolve", "Show me")
         self.verdict, self.reveal = named(Prose(bold=True), "lessonVerdict", ""), named(Prose(), "lessonReveal", "")
         self._answer = card(column(self.verdict, self.reveal, margin=(10, 8, 10, 8), spacing=4), "info")
         self._unmarked = named(label("Just a guess: it is not marked.", "muted", wrap=True), "lessonUnmarked", "")
         asked = column(self._unmarked, *self.options, self._guessing, row(self._solve, None), spacing=5)
-        body = QWidget()
-        body.setLayout(
-            column(self._title, self.text, self.question, asked, self._answer, None, margin=(0, 0, 4, 0), spacing=10)
-        )
-        self.scroller = QScrollArea(widgetResizable=True)
-        self.scroller.setWidget(body)
-        self.scroller.setFrameShape(QFrame.Shape.NoFrame)
+        body = column(self._title, self.text, self.question, asked, self._answer, None, margin=(0, 0, 4, 0), spacing=10)
+        self.scroller = scrolling(holder(body))
+        self.scroller.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.scroller.setAccessibleName("The lesson’s text")
-        body.setAutoFillBackground(False)
-        self.scroller.viewport().setAutoFillBackground(False)
         self._source = label(kind="muted", wrap=True)
         self._back = named(button("Back", partial(turn, -1)), "lessonBack", "")
         self.next = named(button("Next", partial(turn, 1)), "lessonNext", "")
         again = named(link("Start again", partial(act, Walk.restart_step)), "lessonRestart", "Start this step again")
-        for each in (self._back, self.next):
-            each.setAutoDefault(True)
         foot = row(self._back, again, None, self.next)
         of_kind(self, "card").setLayout(
             column(self._place, (self.scroller, 1), self._source, foot, margin=(14, 10, 10, 10), spacing=4)

@@ -21,6 +21,7 @@ from cutline.ui.pages.curves import CurvesPanel
 from cutline.ui.panels.metric_table import MetricRow
 from cutline.ui.panels.metrics import MetricsPanel, ShownMetrics
 from cutline.ui.state.store import Edit, Store, Values
+from cutline.ui.widgets.areas import holder
 from cutline.ui.widgets.basics import column, label, named, of_kind, row
 from cutline.ui.widgets.chart_view import ChartView
 from cutline.ui.widgets.faults import guarded
@@ -72,8 +73,7 @@ class LessonStage(QFrame):
         self._walk: Walk | None = None
         self.store = _LessonStore(self, adopt)
         self.matrix, self.metrics = _read_only(MatrixPanel(self.store)), _FewMetrics(self.store)
-        self._numbers = QWidget()
-        self._numbers.setLayout(column(self.matrix, (self.metrics, 100), None))
+        self._numbers = holder(column(self.matrix, (self.metrics, 100), None))
         self.tiles, self.grid = Tiles(), named(GridView(""), "lessonTable", "The lesson’s table")
         self.tiles.turned.connect(self._turn)
         self._waiting = label("Answer the question to see more.", "muted", wrap=True)
@@ -83,7 +83,7 @@ class LessonStage(QFrame):
         self.views: list[Plot] = []
         self._pictures = row((self.tiles, 1), (self._waiting, 1), spacing=4)
         right = column((self._pictures, 1), self.grid)
-        of_kind(self, "card").setLayout(row(self._numbers, (right, 1), margin=(12, 6, 10, 8), spacing=14))
+        of_kind(self, "card").setLayout(row((self._numbers, 1), (right, 1), margin=(12, 6, 10, 8), spacing=14))
 
     def present(self, walk: Walk) -> None:
         self._walk, shows = walk, walk.shows
@@ -123,7 +123,6 @@ class LessonStage(QFrame):
     def resizeEvent(self, event: QResizeEvent) -> None:
         letter = self.fontMetrics().horizontalAdvance("0")
         self._numbers.setMaximumWidth(min(52 * letter, round(0.48 * self.width())))
-        self.layout().setStretch(0, 1)  # type: ignore[union-attr]
 
     def _set_visible(self, wanted: dict[QWidget | None, bool], visible: bool) -> None:
         for widget, is_wanted in wanted.items():

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtWidgets import QMenu
 
 from cutline.analyses.check import part_names, read_test_file, set_split, set_test_file
 from cutline.analyses.needs import spare_columns, values_of
@@ -11,6 +11,7 @@ from cutline.study.evaluation import Evaluation
 from cutline.ui.pages.file_strip import FileStrip
 from cutline.ui.pages.parts import Controls, small_button
 from cutline.ui.state.store import Store
+from cutline.ui.widgets.areas import holder
 from cutline.ui.widgets.basics import DropDown, ElidedLabel, column, label, literal, named, row, tip
 
 _SPLIT = "Set test cases aside"
@@ -35,10 +36,9 @@ class CheckControls(Controls):
             small_button("Unlock", lambda: store.edit("Unlock the cut-off", without_holdout)), "unlock", "Unlock"
         )
         unlock.setToolTip(tip("Drops the test and returns to the cases that were open before."))
-        self._offer, self._locked, self._split = QWidget(), QWidget(), QWidget()
-        self._offer.setLayout(row(by_file, by_column, None))
-        self._split.setLayout(row(label("Choose on"), self._validation, label("and report on"), self._test))
-        self._locked.setLayout(row(self._split, self._files, None, unlock))
+        self._offer = holder(row(by_file, by_column, None))
+        self._split = holder(row(label("Choose on"), self._validation, label("and report on"), self._test))
+        self._locked = holder(row(self._split, self._files, None, unlock))
         self.setLayout(column(self._offer, self._locked, self._strip, spacing=4))
 
     def compute(self, evaluation: Evaluation) -> Evaluation:

@@ -14,6 +14,7 @@ from cutline.study.study import Study
 from cutline.ui.pages.dragging import on_axis, typed_threshold
 from cutline.ui.pages.parts import Controls, SectionPanel, small_button
 from cutline.ui.state.store import Store
+from cutline.ui.widgets.areas import holder
 from cutline.ui.widgets.basics import DropDown, column, label, link, named, row, tip
 from cutline.ui.widgets.chart_view import ChartView
 from cutline.ui.widgets.refusal import Field
@@ -62,15 +63,10 @@ class ZoneControls(Controls):
         named(self._outcome, "lowOutcome", "The outcome that the low group’s score predicts")
         self._is, self._values = label("is"), tuple[str, ...]()
         remove = link("Remove", lambda: store.edit(_CHANGE, set_zone, None))
-        self._limits, self._second = QWidget(), QWidget()
-        self._limits.setLayout(
-            row(
-                label("Low:"), self._score, label("under"), self._low, 12, label("High: from"), self._high, None, remove
-            )
-        )
-        self._second.setLayout(
-            row(label("The low group’s score predicts that"), self._outcome, self._is, self._value, None)
-        )
+        low = row(label("Low:"), self._score, label("under"), self._low)
+        self._limits = holder(row(low, 12, label("High: from"), self._high, None, remove))
+        predicts = label("The low group’s score predicts that")
+        self._second = holder(row(predicts, self._outcome, self._is, self._value, None))
         self.setLayout(column(row(self._start, None), self._limits, self._second, spacing=4))
 
     def present(self, evaluation: Evaluation) -> None:

@@ -20,12 +20,13 @@ from cutline.text import formats
 from cutline.text.problems import Problem
 from cutline.ui.reporting.preview import Preview
 from cutline.ui.reporting.stepper import Stepper
-from cutline.ui.reporting.targets import ask_target, write_target
+from cutline.ui.reporting.targets import write_target
 from cutline.ui.state.jobs import Job
 from cutline.ui.state.settings import settings
 from cutline.ui.widgets.areas import holder, scrolling
 from cutline.ui.widgets.banner import Banner
 from cutline.ui.widgets.basics import button, column, label, literal, named, row
+from cutline.ui.widgets.file_dialogs import ask_export
 from cutline.ui.widgets.host import Host
 
 _KIND = "report_kind"
@@ -179,7 +180,7 @@ class ReportDialog(QDialog):
     def _ask(self) -> None:
         study = self._evaluation.study
         stem = f"{Path(study.sources[0].name).stem} report" if study.sources else "Report"
-        if target := ask_target(self, "Save the report", stem, {self.kind.suffix: self.kind.name}):
+        if target := ask_export(self, "Save the report", stem, {self.kind.suffix: self.kind.name}):
             self.save(target)
 
     def _write(self, content: Callable[[], bytes]) -> None:
@@ -193,7 +194,7 @@ class ReportDialog(QDialog):
             self._composed(self.document)
         else:
             self._status.clear()
-        self.banner.say(problem.in_window, "danger")
+        self.banner.show_problem(problem)
 
     def _stop(self) -> None:
         if self._job is not None:

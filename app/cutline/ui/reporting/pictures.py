@@ -19,7 +19,7 @@ from cutline.study.study import Study
 from cutline.text import formats
 from cutline.text.problems import Problem
 from cutline.ui.reporting.figure_form import FigureForm
-from cutline.ui.reporting.targets import ask_target, write_target
+from cutline.ui.reporting.targets import write_target
 from cutline.ui.state.settings import settings
 from cutline.ui.state.store import Store
 from cutline.ui.widgets.areas import holder, scrolling
@@ -27,6 +27,7 @@ from cutline.ui.widgets.banner import Banner
 from cutline.ui.widgets.basics import DropDown, button, column, label, named, row
 from cutline.ui.widgets.clipboard import confirm
 from cutline.ui.widgets.faults import guarded
+from cutline.ui.widgets.file_dialogs import ask_export
 
 Size = tuple[int, int, int]  # width and height in millimetres, and text in points
 _DOTS_PER_MM = DOTS_PER_INCH / 25.4
@@ -87,12 +88,14 @@ class PictureDialog(QDialog):
 
     def save(self, target: Path) -> None:
         picture, suffix = self.picture(), target.suffix.lower()
-        write = partial(write_target, self, target, on_done=self._finish, on_problem=self._failed)
+        write = partial(write_target, self, target, on_done=self._finish, on_problem=self.banner.show_problem)
         encode = png_of if suffix == ".png" else tiff_of
         if suffix in _VECTORS:
             write(partial(bytes, _VECTORS[suffix](picture)))
         elif _pixel_count(picture, self._dpi) > _MOST_PIXELS:
-            self._failed(Problem("The picture would be too large.", "Lower its resolution, or save a PDF or SVG."))
+            self.banner.show_problem(
+                Problem("The picture would be too large.", "Lower its resolution, or save a PDF or SVG.")
+            )
         elif isinstance(picture.content, MatrixFigure):  # it needs no widget, and can have a thousand tiles
             scale = self._dpi / DOTS_PER_INCH
             write(lambda: encode(image_of(picture, scale)))
@@ -161,7 +164,7 @@ class PictureDialog(QDialog):
         self._pixels.setText("Sharp at any size" if self._suffix in _VECTORS else f"{' × '.join(pixels)} pixels")
 
     def _ask(self) -> None:
-        if target := ask_target(self, "Save picture", self._name, {self._suffix: _KINDS[self._suffix], **_KINDS}):
+        if target := ask_export(self, "Save picture", self._name, {self._suffix: _KINDS[self._suffix], **_KINDS}):
             self.save(target)
 
     def _copy(self) -> None:
@@ -173,9 +176,6 @@ class PictureDialog(QDialog):
         if store is not None and style != _kept_style(store, self._content):
             store.edit("Figure choices", _with_style, style)
         self.accept()
-
-    def _failed(self, problem: Problem) -> None:
-        self.banner.say(problem.in_window, "danger")
 
 
 def _store_of(widget: QWidget | None) -> Store | None:

@@ -8,34 +8,39 @@ from PySide6.QtWidgets import QDialog, QFileDialog, QMessageBox, QWidget
 
 from cutline.project.names import SUFFIX
 from cutline.text import formats
+from cutline.ui.widgets.banner import Remedy
 from cutline.ui.widgets.basics import named
 
 Button = QMessageBox.StandardButton
 
 
-def ask_to_save(
-    window: QWidget, question: str, detail: str, save: Callable[[], None], drop: Callable[[], None]
+def ask(
+    window: QWidget,
+    name: str,
+    question: str,
+    drop: Remedy,
+    keep: Remedy | None = None,
+    detail: str = "",
+    stay: str = "Cancel",
 ) -> None:
-    buttons = Button.Save | Button.Discard | Button.Cancel
-    box = QMessageBox(QMessageBox.Icon.NoIcon, "Cutline", question, buttons, window)
+    """Before work is lost. `drop` gives it up, and `keep` saves it; Enter never does the first."""
+    answers = {Button.Discard: drop} | ({Button.Save: keep} if keep else {})
+    box = QMessageBox(QMessageBox.Icon.NoIcon, "Cutline", question, Button.Cancel, window)
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setInformativeText(detail)
-    box.button(Button.Discard).setText("Do&n’t save")
-    box.setDefaultButton(Button.Save)
-    answers = {Button.Save.value: save, Button.Discard.value: drop}
-    box.finished.connect(lambda answer: answers[answer]() if answer in answers else None)
-    _open(window, named(box, "unsavedWork", "Unsaved work"))
+    box.button(Button.Cancel).setText(stay)
+    for kind, (text, _) in answers.items():
+        box.addButton(kind).setText(text)
+    box.setDefaultButton(Button.Save if keep else Button.Cancel)
+    actions = {kind.value: act for kind, (_, act) in answers.items()}
+    box.finished.connect(lambda answer: actions[answer]() if answer in actions else None)
+    window.raise_()
+    _open(window, named(box, name, question))
 
 
 def ask_to_stop_writing(window: QWidget, paths: Sequence[Path], stop: Callable[[], None]) -> None:
     question = f"Cutline is still writing {formats.listed(path.name for path in paths)}. Quit without it?"
-    box = QMessageBox(QMessageBox.Icon.NoIcon, "Cutline", question, Button.Discard | Button.Cancel, window)
-    box.setTextFormat(Qt.TextFormat.PlainText)
-    box.button(Button.Discard).setText("&Quit without it")
-    box.button(Button.Cancel).setText("&Keep writing")
-    box.setDefaultButton(Button.Cancel)
-    box.finished.connect(lambda answer: stop() if answer == Button.Discard.value else None)
-    _open(window, named(box, "unfinishedExport", "Unfinished export"))
+    ask(window, "unfinishedExport", question, drop=("&Quit without it", stop), stay="&Keep writing")
 
 
 def ask_where(window: QWidget, title: str, suggestion: Path, on_choice: Callable[[Path], None]) -> None:

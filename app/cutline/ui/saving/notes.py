@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QBoxLayout, QFrame, QPlainTextEdit, QSplitter, QSt
 
 from cutline.study.study import Study
 from cutline.ui.state.store import Store
+from cutline.ui.widgets.areas import holder
 from cutline.ui.widgets.basics import card, column, label, link, named, row
 from cutline.ui.widgets.faults import guarded
 
@@ -92,8 +93,7 @@ class WithNotes(QSplitter):
         self._head = row(heading, None, link("Hide", lambda: self.show_notes(False)), spacing=0)
         self._inside = column(self._head, (self.editor, 1), margin=(6, 2, 4, 2), spacing=0)
         self._margins = column(card(self._inside))
-        self._pane = QWidget()
-        self._pane.setLayout(self._margins)
+        self._pane = holder(self._margins)
         self.addWidget(pages)
         self.addWidget(self._pane)
         self.setStretchFactor(0, 1)

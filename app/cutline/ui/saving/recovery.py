@@ -9,7 +9,6 @@ from PySide6.QtCore import QDateTime, QTimer
 from cutline.project.draft import Label
 from cutline.study.study import Study
 from cutline.text import formats
-from cutline.text.problems import Problem
 from cutline.ui.saving.autosave import Claim, drafts_folder
 from cutline.ui.saving.saver import Saver
 from cutline.ui.state.origin import Origin
@@ -28,7 +27,7 @@ class RecoveryBanner(Banner):
     def __init__(self, saver: Saver, messages: Banner) -> None:
         super().__init__()
         named(self, "recovery", "Unsaved work from an earlier run")
-        self._saver, self._messages, self._reading = saver, messages, BannerTask(messages)
+        self._saver, self._reading = saver, BannerTask(messages)
         self._offers: list[_Offer] = []
         QTimer.singleShot(0, self, self._look)
 
@@ -78,7 +77,7 @@ class RecoveryBanner(Banner):
             self._saver.open(study, Origin(None, Path(project) if project else None, stamp), restored)
 
         work = partial(offer.claim.draft.read, f"The copy of {name}")
-        self._reading.start(f"Restoring {formats.quoted(name)}", work, read, self._failed)
+        self._reading.start(f"Restoring {formats.quoted(name)}", work, read)
 
     def _delete(self, offer: _Offer) -> None:
         if self._withdraw(offer):
@@ -89,6 +88,3 @@ class RecoveryBanner(Banner):
         self._offers = [other for other in self._offers if other is not offer]
         self._offer_next()
         return was_offered
-
-    def _failed(self, problem: Problem) -> None:
-        self._messages.say(problem.in_window, "danger")

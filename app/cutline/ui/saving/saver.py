@@ -131,9 +131,7 @@ class Saver(QObject):
                 then()
 
     def _not_saved(self, then: Then, problem: Problem) -> None:
-        self._banner.say(
-            problem.in_window, "danger", ("Save as…", partial(self.save_as, then)), ("Close", self._banner.hide)
-        )
+        self._banner.show_problem(problem, ("Save as…", partial(self.save_as, then)))
 
     def _is_at_risk(self) -> bool:
         _finish_typing()
@@ -154,7 +152,8 @@ class Saver(QObject):
                 detail = "A project keeps the data, your choices and your notes in one file."
             else:
                 detail = "A project keeps the counts, your choices and your notes in one file."
-            dialogs.ask_to_save(self._window, question, detail, partial(self.save, again), proceed)
+            drop, keep = ("Do&n’t save", proceed), ("&Save", partial(self.save, again))
+            dialogs.ask(self._window, "unsavedWork", question, drop, keep, detail)
 
     def _leave(self) -> None:
         self._is_leaving = True

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QProgressBar
 
+from cutline.text.problems import Problem
 from cutline.ui.widgets.basics import label, link, of_kind, row
 
 Remedy = tuple[str, Callable[[], object]]
@@ -33,6 +34,9 @@ class Banner(QFrame):
         for name, remedy in remedies or [("Close", self.hide)]:
             self._buttons.addWidget(link(name, remedy))
         of_kind(self, kind).show()
+
+    def show_problem(self, problem: Problem, *remedies: Remedy) -> None:
+        self.say(problem.in_window, "danger", *remedies, ("Close", self.hide))
 
     def progress(self, share: float | None) -> None:
         self._bar.setRange(0, 0 if share is None else 1000)

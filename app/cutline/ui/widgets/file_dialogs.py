@@ -1,17 +1,23 @@
-"""Asks for a table to read, or for the name of one to write."""
+"""Asks for a table to read, or for the name of a file to write, and says where that went."""
 
+import re
 import sys
+from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from PySide6.QtCore import QLocale, QSettings, Qt
+from PySide6.QtCore import QLocale, QSettings, Qt, QUrl
+from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from cutline.data.table import FILE_SUFFIXES
 from cutline.text import formats
-from cutline.ui.state.settings import last_folder
+from cutline.ui.state.settings import last_folder, settings
+from cutline.ui.widgets.banner import Banner
 
-_EXPORTS = {"CSV (*.csv)": ".csv", "Excel workbook (*.xlsx)": ".xlsx"}
+TABLE_KINDS = {".csv": "CSV", ".xlsx": "Excel workbook"}
+_FOLDER = "export_folder"
 _WINDOWS_REGION = r"HKEY_CURRENT_USER\Control Panel\International"
 
 
@@ -27,24 +33,36 @@ def ask_table(parent: QWidget, title: str, folder: Path | None = None) -> Path |
 
 
 def ask_export(
-    parent: QWidget, title: str, stem: str, folder: Path | None = None, as_workbook: bool = False
+    parent: QWidget, title: str, stem: str, kinds: Mapping[str, str] = TABLE_KINDS, folder: Path | None = None
 ) -> Path | None:
-    """The answer ends in .csv or .xlsx."""
-    first = list(_EXPORTS)[as_workbook]
-    suggestion = (folder or last_folder()) / f"{stem.removesuffix('.csv')}{_EXPORTS[first]}"
-    name, kind = QFileDialog.getSaveFileName(parent, title, str(suggestion), ";;".join(_EXPORTS), first)
-    if not name:
+    """`kinds` has a name for each suffix. The first is suggested, and the answer ends in one of them."""
+    filters, suggested = {f"{name} (*{suffix})": suffix for suffix, name in kinds.items()}, next(iter(kinds))
+    folder = folder or Path(str(settings().value(_FOLDER, "")) or last_folder())
+    name = " ".join(re.sub(r"[^\w.,()–-]", " ", stem).split()).strip(".")[:60] + suggested
+    typed, chosen = QFileDialog.getSaveFileName(parent, title, str(folder / name), ";;".join(filters))
+    if not typed:
         return None
-    path, suffix = Path(name), _EXPORTS.get(kind, suggestion.suffix)
-    is_left = path.suffix.lower() == suggestion.suffix
-    if path.suffix.lower() == suffix or (path.suffix.lower() in _EXPORTS.values() and not is_left):
-        return path
-    # Some dialogs leave the suggested suffix in place when another kind is picked.
-    target = path.with_suffix(suffix) if is_left else Path(name + suffix)
-    return target if not target.exists() or may_replace(parent, target) else None
+    target, picked = Path(typed), filters.get(chosen, suggested)
+    suffix = target.suffix.lower().replace(".tiff", ".tif")
+    if suffix not in kinds:
+        target = Path(typed + picked)
+    elif suffix == suggested != picked:  # some dialogs leave it in place when another kind is picked
+        target = target.with_suffix(picked)
+    if target != Path(typed) and target.exists() and not _may_replace(parent, target):
+        return None
+    settings().setValue(_FOLDER, str(target.parent))
+    return target
 
 
-def may_replace(parent: QWidget, target: Path) -> bool:
+def say_saved(banner: Banner, target: Path, contents: str = "") -> None:
+    """`contents` is such as '200 rows'."""
+    view = partial(QDesktopServices.openUrl, QUrl.fromLocalFile(target.absolute()))
+    what = f"{contents} as " if contents else ""
+    text = f"Saved {what}{formats.quoted(target.name)} in {target.parent}."
+    banner.say(text, "info", ("Open it", view), ("Close", banner.hide))
+
+
+def _may_replace(parent: QWidget, target: Path) -> bool:
     """For a name that the file dialog has not asked about."""
     question = f"{formats.quoted(target.name)} already exists. Replace it?"
     buttons = QMessageBox.StandardButton

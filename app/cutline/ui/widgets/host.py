@@ -27,7 +27,7 @@ class Host(QMainWindow):
         self.shared_actions: list[QAction] = []  # their shortcuts should work in other windows too
 
     def show_problem(self, problem: Problem) -> None:
-        self.banner.say(problem.in_window, "danger")
+        self.banner.show_problem(problem)
 
     def open_paths(self, paths: Sequence[Path]) -> None:
         raise NotImplementedError

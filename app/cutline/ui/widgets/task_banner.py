@@ -34,9 +34,11 @@ class BannerTask(QObject):
         doing: str,
         work: Callable[[Progress], _Result],
         on_done: Callable[[_Result], object],
-        on_problem: Callable[[Problem], object],
+        on_problem: Callable[[Problem], object] | None = None,
         writes: Path | None = None,
     ) -> None:
+        """Without `on_problem`, the banner shows it."""
+
         def then(handle: Callable[[_Value], object]) -> Callable[[_Value], None]:
             def finish(result: _Value) -> None:
                 self.cancel()
@@ -46,7 +48,8 @@ class BannerTask(QObject):
 
         self.cancel()
         self._doing = doing
-        self._job = Job(self, work, then(on_done), then(on_problem), self._progressed, writes)
+        failed = then(on_problem or self._banner.show_problem)
+        self._job = Job(self, work, then(on_done), failed, self._progressed, writes)
         self._delay.start()
 
     def cancel(self) -> None:
