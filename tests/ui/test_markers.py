@@ -1,5 +1,7 @@
 """From a file of markers to a paper's table, in the window."""
 
+import time
+
 import pandas as pd
 import pytest
 from PySide6.QtCore import Qt
@@ -10,11 +12,12 @@ from PySide6.QtWidgets import QMenu
 from cutline.analyses.cases import CaseView, cases_table
 from cutline.analyses.compare.added import add_compared
 from cutline.analyses.compare.changed_cases import Changed
+from cutline.assets import resource
 from cutline.study.evaluation import Evaluation
 from cutline.ui.widgets.section_view import SectionColumn
 from tests.analyses.studies import rows_of, study_of
 from tests.analyses.test_markers import patients
-from tests.driving import enter, find, open_file, settle, words
+from tests.driving import click, enter, find, open_file, settle, words
 from tests.ui.test_analysis_tabs import choose_from
 
 
@@ -55,6 +58,29 @@ def test_one_click_compares_all_and_the_table_is_set_up_and_copied(window, tmp_p
     window.store.undo()
     settle()
     assert "Combined" not in on_page(window)
+
+
+def test_combining_can_be_cancelled(window, tmp_path, monkeypatch):
+    def endless(*given):
+        while True:
+            given[-1](0.5, "Fitting")
+            time.sleep(0.01)
+
+    open_file(window, resource("samples", "breast_cancer.csv"))
+    window.workspace.tabs.show_part("markers")
+    settle()
+    monkeypatch.setattr("cutline.crossval.combining.combine", endless)
+    find(window, "combineMarkers").click()
+    menu = find(window, "combineMarkers").findChild(QMenu)
+    menu.actions()[1].trigger()
+    settle()
+    before = window.store.study
+    menu.actions()[2].trigger()
+    menu.hide()
+    QTest.qWait(200)
+    click(window, "Cancel")
+    settle()
+    assert window.store.study is before and "Combining the markers…" not in words(window)
 
 
 def test_the_fixed_cases_are_listed_with_both_scores(window):

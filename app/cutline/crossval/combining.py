@@ -16,6 +16,7 @@ from cutline.data.dataset import Predictions
 from cutline.stats.cases import Codes, Floats
 from cutline.stats.marker_tests import Tested, added_value
 from cutline.text.problems import Problem
+from cutline.work.progress import Progress, unwatched
 
 SEED = 1
 _FOLDS, _FOLDS_OF_MANY = 10, 3
@@ -51,7 +52,9 @@ class Combined:
         return _chances(self.final, np.arange(len(markers)), features)
 
 
-def combine(names: list[str], markers: Floats, cases: Predictions, positive: int, leader: int) -> Combined:
+def combine(
+    names: list[str], markers: Floats, cases: Predictions, positive: int, leader: int, progress: Progress = unwatched
+) -> Combined:
     """`markers` is cases x markers, with no gaps, and each case is one row. `leader` is the best marker alone."""
     design = cases.cases
     # The folds are dealt from this order, so that the file's own changes nothing.
@@ -64,7 +67,9 @@ def combine(names: list[str], markers: Floats, cases: Predictions, positive: int
     loading.load([_GRID.learner])
     held_out = np.empty(len(rows))
     with quiet(), fitting_alone():
-        for train, test in (split.sides() for split in splits):
+        for done, split in enumerate(splits):
+            progress(done / (len(splits) + 1), "Fitting")
+            train, test = split.sides()
             held_out[order[test]] = _chances(_fit(learning, train), test)
         final, alone = _fit(learning, rows), _fit(replace(learning, features=(features[leader],)), rows)
         explanation = final.explain()

@@ -22,6 +22,7 @@ from cutline.study.study import Cutoff, Holdout, Study
 from cutline.text import formats
 from cutline.text.problems import Problem
 from cutline.work.memo import QUICK_WORK
+from cutline.work.progress import Progress, unwatched
 
 if TYPE_CHECKING:
     from cutline.crossval.combining import Combined
@@ -80,9 +81,9 @@ def is_combined(evaluation: Evaluation) -> bool:
     return can_combine(evaluation) and len(ticked(evaluation.study)) > 1
 
 
-def set_ticked(study: Study, index: int, is_ticked: bool) -> Study:
-    chosen = set(ticked(study))
-    return _with_ticked(study, chosen | {index} if is_ticked else chosen - {index})
+def set_ticked(study: Study, chosen: set[int]) -> Study:
+    columns = tuple(name for index, name in enumerate(columns_of(dataset_of(study))) if index in chosen)
+    return study.with_setting(Combination(columns)) if columns else study.without_setting(Combination)
 
 
 def combine_named(study: Study, names: Sequence[str]) -> Study:
@@ -98,7 +99,7 @@ def combine_named(study: Study, names: Sequence[str]) -> Study:
     for name in names:
         if name not in places:
             raise Problem(f"There is no marker {formats.quoted(name)}.", f"The markers are {formats.listed(known)}.")
-    study = _with_ticked(study, {places[name] for name in names})
+    study = set_ticked(study, {places[name] for name in names})
     combined(Evaluation(study))  # says what stands in the way
     return study
 
@@ -112,13 +113,13 @@ def with_combined(evaluation: Evaluation) -> list[Contender]:
     return models
 
 
-def combined(evaluation: Evaluation) -> CombinedModels:
+def combined(evaluation: Evaluation, progress: Progress = unwatched) -> CombinedModels:
     if not is_combined(evaluation):
         raise Problem("A combination needs two markers or more.", "Name them.", "--combine A,B")
     evaluation = on_file(evaluation)
     markers = [evaluation.models[index] for index in ticked(evaluation.study)]
     key = tuple((each.name, identity(each), identity(each.chooser)) for each in markers)
-    made = remembered(markers[0], "combined", key, lambda: _make(markers), QUICK_WORK + 1, keep=4)
+    made = remembered(markers[0], "combined", key, lambda: _make(markers, progress), QUICK_WORK + 1, keep=4)
     study = _study_of(made, markers[0])
     models = [Evaluation(study, index, made.auc) for index in range(len(study.cutoffs))]
     _ = [model.threshold for model in models]  # a rule that it cannot meet is a Problem
@@ -134,11 +135,6 @@ def for_new_cases(made: CombinedModels, outputs: Sequence[Model]) -> tuple[Model
     if made.regression is None:
         return _both_and_either(outputs, made.markers, positive)
     return (_model_of(made.regression.fit.applied_to(_values(outputs, positive)), positive),)
-
-
-def _with_ticked(study: Study, chosen: set[int]) -> Study:
-    columns = tuple(name for index, name in enumerate(columns_of(dataset_of(study))) if index in chosen)
-    return study.with_setting(Combination(columns)) if columns else study.without_setting(Combination)
 
 
 def _study_of(made: _Made, first: Evaluation) -> Study:
@@ -158,7 +154,7 @@ def _study_of(made: _Made, first: Evaluation) -> Study:
     return replace(study, data=data, model=0, cutoffs=(cutoff,) * len(roles.models), holdout=holdout, settings=())
 
 
-def _make(markers: list[Evaluation]) -> _Made:
+def _make(markers: list[Evaluation], progress: Progress) -> _Made:
     first, indices = markers[0], [each.index for each in markers]
     positive = first.data_classes.index(first.positive)
     judged = dataset_of(first.study).predictions.shared_by(*indices)
@@ -167,8 +163,9 @@ def _make(markers: list[Evaluation]) -> _Made:
     if len(markers) == 2 and all(map(_is_yes_or_no, markers)):
         return _Made(replace(judged, models=_both_and_either(judged.models, markers, positive), notes=()))
     if first.chooser is first:
-        return _regressed(_one_row_each(judged), None, positive)
-    return _regressed(_one_row_each(dataset_of(first.chooser.study).predictions.shared_by(*indices)), judged, positive)
+        return _regressed(_one_row_each(judged), None, positive, progress)
+    learning = dataset_of(first.chooser.study).predictions.shared_by(*indices)
+    return _regressed(_one_row_each(learning), judged, positive, progress)
 
 
 def _is_yes_or_no(marker: Evaluation) -> bool:
@@ -187,7 +184,7 @@ def _both_and_either(outputs: Sequence[Model], markers: list[Evaluation], positi
     return tuple(Model(name, np.where(flagged, positive, 1 - positive).astype(np.int8)) for name, flagged in ways)
 
 
-def _regressed(learning: Predictions, test: Predictions | None, positive: int) -> _Made:
+def _regressed(learning: Predictions, test: Predictions | None, positive: int, progress: Progress) -> _Made:
     """Judged on `test` if cases were set aside, and else by cross-validation."""
     from cutline.crossval.combining import combine
 
@@ -200,7 +197,7 @@ def _regressed(learning: Predictions, test: Predictions | None, positive: int) -
     values = _values(learning.models, positive)
     leads = np.array([auc(learning, column).value or 0 for column in values.T]) - 0.5
     leader = int(np.abs(leads).argmax())
-    fit = combine([model.name for model in learning.models], values, learning, positive, leader)
+    fit = combine([model.name for model in learning.models], values, learning, positive, leader, progress)
     judged = learnt_from = scored(learning, fit.held_out)
     held_out = None
     if test is None:

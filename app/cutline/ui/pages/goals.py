@@ -10,12 +10,11 @@ from cutline.stats.rules import RULES, Rule
 from cutline.study import edits
 from cutline.study.evaluation import Evaluation
 from cutline.text import formats
-from cutline.ui.pages.dragging import drag_threshold, typed_rule
+from cutline.ui.pages.dragging import threshold_plots, typed_rule
 from cutline.ui.pages.parts import SectionPanel
 from cutline.ui.panels.panel import Pace, Panel
 from cutline.ui.state.store import Store
 from cutline.ui.widgets.basics import ElidedLabel, column, label, named, of_kind, row, tip
-from cutline.ui.widgets.chart_view import ChartView
 from cutline.ui.widgets.faults import guarded
 from cutline.ui.widgets.refusal import Field
 
@@ -23,11 +22,7 @@ _CHOOSE = "Choose a goal"
 
 
 def goals_view(store: Store, _: Part) -> QWidget:
-    def tie(_: int, view: ChartView) -> None:
-        named(view, "tradeOffPlot", "").set_draggable(True)
-        drag_threshold(store, view)
-
-    return SectionPanel(store, goals_section, _Goals(store), tie)
+    return SectionPanel(store, goals_section, _Goals(store), threshold_plots(store, "tradeOffPlot"))
 
 
 @guarded

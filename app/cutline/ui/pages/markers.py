@@ -1,12 +1,13 @@
 """The table of markers with its controls, and the ticks that combine markers."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QMenu
 
-from cutline.analyses.compare.combination import can_combine, set_ticked, ticked
+from cutline.analyses.compare.combination import can_combine, combined, set_ticked, ticked
 from cutline.analyses.compare.contenders import Contender, contenders
 from cutline.analyses.compare.markers import markers_on_page, markers_section, set_specificity, specificity_of
 from cutline.analyses.compare.model_edits import turn_model
@@ -16,6 +17,7 @@ from cutline.study.evaluation import Evaluation
 from cutline.study.study import Study
 from cutline.text import formats
 from cutline.text.formats import quoted, share_text, shortened
+from cutline.text.problems import Problem
 from cutline.ui.pages.compare import AddModel
 from cutline.ui.pages.dragging import typed_share
 from cutline.ui.pages.file_strip import FileStrip
@@ -30,6 +32,7 @@ from cutline.ui.widgets.faults import guarded
 from cutline.ui.widgets.picture_menu import save_picture
 from cutline.ui.widgets.refusal import Field, refuse
 from cutline.ui.widgets.wrapping import WrappingRow
+from cutline.work.progress import Progress
 
 
 def markers_view(store: Store) -> SectionPanel:
@@ -51,7 +54,7 @@ class _TableControls(Panel[tuple[Evaluation, list[Contender]]]):
         self._copy = named(small_button("Copy for Word", self._copy_table), "copyMarkers", "Copy the table for Word")
         self._copy.setToolTip(tip("The whole table with its notes, set as a journal prints it."))
         figure = named(small_button("Save figure…", self._save_figure), "saveMarkerFigure", "Save the figure")
-        self._combine = named(small_button("Combine", _TickMenu(store)), "combineMarkers", "Combine markers")
+        self._combine = named(small_button("Combine", _TickMenu(store, strip)), "combineMarkers", "Combine markers")
         buttons = WrappingRow()
         controls = (AddModel(store, strip), self._turn, self._combine, self._fixed, self._copy, figure)
         buttons.hold([holder(row(each, margin=(0, 1, 6, 1))) for each in controls])
@@ -118,9 +121,9 @@ class _TableControls(Panel[tuple[Evaluation, list[Contender]]]):
 class _TickMenu(QMenu):
     """The markers to combine. It stays open, so that several can be ticked while the curve follows."""
 
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, strip: FileStrip) -> None:
         super().__init__()
-        self._store = store
+        self._store, self._strip = store, strip
         self.aboutToShow.connect(self._fill)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
@@ -139,4 +142,16 @@ class _TickMenu(QMenu):
             tick = self.addAction(literal(shortened(model.name, 40)))
             tick.setCheckable(True)
             tick.setChecked(index in ticked(evaluation.study))
-            tick.toggled.connect(partial(self._store.editor("Change what is combined", set_ticked), index))
+            tick.toggled.connect(self._combine)
+
+    def _combine(self) -> None:
+        """The fit comes before the edit, so that cancelling it leaves the study as it was."""
+        study, chosen = self._store.study, {index for index, tick in enumerate(self.actions()[1:]) if tick.isChecked()}
+        assert study is not None
+
+        def fit(progress: Progress) -> None:
+            with suppress(Problem):  # the page will say what stands in the way
+                combined(Evaluation(set_ticked(study, chosen)), progress)
+
+        edit = partial(self._store.edit, "Change what is combined", set_ticked, chosen)
+        self._strip.run("Combining the markers", fit, lambda _: edit())
