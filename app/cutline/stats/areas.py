@@ -76,15 +76,8 @@ def areas(sweep: Sweep) -> Areas:
     if sweep.positive_cases.is_plain:
         return _plain_areas(sweep)
     corners = Corners.of(sweep)
-    _ = [side.even_units for side in sweep.sides]  # before two threads both need it
-
-    def area(is_roc: bool) -> Auc | Estimate:
-        if is_roc:
-            return _auc(sweep, influence.placements(sweep, corners))
-        return _average_precision(sweep, influence.precision_pulls(sweep, corners))
-
-    auc, average = each(area, [True, False], sweep.rows)
-    assert isinstance(auc, Auc) and isinstance(average, Estimate)
+    auc = _auc(sweep, influence.placements(sweep, corners))
+    average = _average_precision(sweep, influence.precision_pulls(sweep, corners))
     return Areas(auc, average)
 
 

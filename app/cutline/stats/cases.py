@@ -84,7 +84,13 @@ class Cases:
 
     def weigh_by(self, codes: Codes | Mask, size: int, values: Floats | None = None) -> Floats:
         """The weighted total for each code: of cases, or of `values`."""
-        return np.bincount(codes, self.mass if values is None else self.weighted(values), size).astype(np.float64)
+        amounts = self.mass if values is None else self.weighted(values)
+        if amounts is None or codes.itemsize > 1 or len(codes) <= BLOCK:
+            return np.bincount(codes, amounts, size).astype(np.float64)
+        # At once, NumPy would first widen all the codes from one byte to eight.
+        size = max(size, int(codes.max()) + 1)
+        blocks = [slice(start, start + BLOCK) for start in range(0, len(codes), BLOCK)]
+        return np.sum([np.bincount(codes[rows], amounts[rows], size) for rows in blocks], axis=0, dtype=np.float64)
 
     def weighted(self, values: Floats) -> Floats:
         """Each row's part of a weighted total of `values`, which have the rows on their last axis."""

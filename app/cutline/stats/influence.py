@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +10,7 @@ from cutline.stats import intervals
 from cutline.stats.cases import BLOCK, Cases, Floats, Ints, is_fewer, sum_of_products, sum_of_squares
 from cutline.stats.ranked import Ranked
 from cutline.stats.sweep import Sweep
+from cutline.work.parallel import each
 
 
 class Steps(NamedTuple):
@@ -42,8 +42,12 @@ class Runs(NamedTuple):
     def summed(self, side: Ranked, term: Callable[[Cases, Floats], float]) -> float:
         """The total of `term` over blocks of rows, so that no array as long as the class is made."""
         rows = len(side.scores)
-        edges = pairwise([*range(0, rows, BLOCK), rows])
-        return sum(term(side.cases.take(slice(start, stop)), self.between(start, stop)) for start, stop in edges)
+
+        def block_term(start: int) -> float:
+            stop = min(start + BLOCK, rows)
+            return term(side.cases.take(slice(start, stop)), self.between(start, stop))
+
+        return sum(each(block_term, range(0, rows, BLOCK), rows))
 
     def centred(self, side: Ranked) -> "Runs":
         total = self.summed(side, lambda cases, values: float(cases.weighted(values).sum()))
