@@ -19,6 +19,7 @@ from cutline.charts.lazy_rows import LazyRows
 from cutline.charts.section import Cell, Grid
 from cutline.data import limits
 from cutline.data.dataset import Model
+from cutline.data.numbers import is_missing
 from cutline.data.table import Column, Table
 from cutline.data.writing import write_table
 from cutline.stats.cases import Codes, Floats, Mask
@@ -64,7 +65,7 @@ class CaseView:
     only_mistakes: bool = False
     search: str = ""  # text to look for or, in numbers, a test such as "> 40"
     search_in: str | None = None  # a column of the file; None is any
-    sort: int | None = None  # a column of the grid
+    sort: int | None = None  # a place in `CaseList.columns`
     descending: bool = False
     among: Selection | None = None
     changed: Changed | None = None
@@ -76,6 +77,7 @@ class CaseList:
     own: int  # so many columns have a value for each case; the file's, after them, have one for each of its rows
     rows: Codes | None  # each case's row
     order: Codes  # the cases on show
+    shown: tuple[int, ...] = ()  # the columns that the grid has
 
     def values(self, column: int, places: slice) -> Codes | Floats:
         cases = self.order[places]
@@ -86,14 +88,15 @@ class CaseList:
 
     def grid(self) -> Grid:
         def row(place: int) -> Iterator[Cell]:
-            for index, column in enumerate(self.columns):
+            for index in self.shown:
+                column = self.columns[index]
                 value = self.values(index, slice(place, place + 1)).item()
                 if column.levels is not None:
                     yield column.levels[int(value)] if value >= 0 else ""
                 else:
                     yield "" if math.isnan(value) else value
 
-        return Grid("Cases", tuple(column.name for column in self.columns), LazyRows(len(self.order), row))
+        return Grid("Cases", tuple(self.columns[index].name for index in self.shown), LazyRows(len(self.order), row))
 
 
 def cases_of(evaluation: Evaluation, view: CaseView) -> CaseList:
@@ -117,7 +120,19 @@ def cases_of(evaluation: Evaluation, view: CaseView) -> CaseList:
 
     key = (view, evaluation.threshold, evaluation.cut_class, evaluation.matrix.classes, changed and changed.key)
     order = remembered(evaluation, "cases", (key, amount_column(evaluation)), ordered, 2 * len(actual), keep=1)
-    return CaseList(columns, own, rows, order)
+    repeats = _repeated(evaluation, columns[own:])
+    shown = tuple(index for index, column in enumerate(columns) if column not in repeats)
+    return CaseList(columns, own, rows, order, shown)
+
+
+def _repeated(evaluation: Evaluation, columns: tuple[Column, ...]) -> list[Column]:
+    """The file's columns that say no more than the actual and the predicted class do."""
+    data, classes = dataset_of(evaluation.study), set(evaluation.matrix.classes)
+    if data.choices.renames or classes != set(evaluation.data_classes):
+        return []
+    labels = data.roles.models[evaluation.index].predicted if evaluation.threshold is None else None
+    named = (column for column in columns if column.name in (data.roles.truth, labels))
+    return [column for column in named if all(text in classes or is_missing(text) for text in column.levels or ())]
 
 
 def money_of(evaluation: Evaluation, cases: CaseList) -> float | None:

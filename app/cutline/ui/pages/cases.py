@@ -156,6 +156,7 @@ class _Listing(NamedTuple):
     is_scored: bool
     is_what_if: bool
     money: float | None
+    shown: tuple[int, ...]  # as in `CaseList`
 
 
 class _Rows(Panel[_Listing]):
@@ -163,7 +164,7 @@ class _Rows(Panel[_Listing]):
 
     def __init__(self, tab: CasesPanel) -> None:
         super().__init__(tab.store)
-        self._tab = tab
+        self._tab, self._shown = tab, tuple[int, ...]()
         self._count, self.table = ElidedLabel(kind="muted"), named(GridView(""), "cases", "Cases")
         self.table.swatches = {OUTCOME_COLUMN: OUTCOME_COLOURS}
         self._count.setContentsMargins(4, 0, 0, 0)
@@ -175,15 +176,19 @@ class _Rows(Panel[_Listing]):
 
     def compute(self, evaluation: Evaluation) -> _Listing:
         cases = cases_of(evaluation, self._tab.view_of(evaluation))
-        return _Listing(cases.grid(), evaluation.scores is not None, evaluation.is_what_if, money_of(evaluation, cases))
+        money = money_of(evaluation, cases)
+        return _Listing(cases.grid(), evaluation.scores is not None, evaluation.is_what_if, money, cases.shown)
 
     def present(self, result: _Listing) -> None:
-        (grid, is_scored, is_what_if, money), view, header = result, self._tab.view, self.table.horizontalHeader()
-        self.table.show_grid(grid)
-        header.setSortIndicatorShown(view.sort is not None)
-        header.setSortIndicator(
-            view.sort or 0, Qt.SortOrder.DescendingOrder if view.descending else Qt.SortOrder.AscendingOrder
+        (grid, is_scored, is_what_if, money, self._shown), view, header = (
+            result,
+            self._tab.view,
+            self.table.horizontalHeader(),
         )
+        self.table.show_grid(grid)
+        header.setSortIndicatorShown(view.sort in self._shown)
+        place = self._shown.index(view.sort) if view.sort in self._shown else 0
+        header.setSortIndicator(place, Qt.SortOrder.DescendingOrder if view.descending else Qt.SortOrder.AscendingOrder)
         order = f"{_first(view, is_scored)}. Click a heading to sort." if view.sort is None else "."
         whose = " of the file, not of the what-if" if is_what_if else ""
         worth = "" if money is None else f" worth {formats.money(money)}"
@@ -194,11 +199,11 @@ class _Rows(Panel[_Listing]):
     def release(self) -> None:
         self.table.show_grid(Grid("", (), ()))
 
-    def _sort(self, column: int) -> None:
+    def _sort(self, place: int) -> None:
         """Rising, then falling, then back to the mistakes first."""
-        view = self._tab.view
+        view, column = self._tab.view, self._shown[place] if place >= 0 else None
         again = view.sort == column
-        sort = None if column < 0 or (again and view.descending) else column
+        sort = None if again and view.descending else column
         self._tab.look(replace(view, sort=sort, descending=again and not view.descending))
 
 
