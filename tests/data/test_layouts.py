@@ -1,16 +1,20 @@
-"""Files unlike the reference cases, which must open rightlywith no question asked."""
+"""Files unlike the reference cases, which must open rightly with no question asked."""
 
+import csv
 import gzip
+import io
 import json
 
 import numpy as np
 import pandas as pd
 import pyreadstat
+import pytest
 import xlsxwriter
 from arro3.core import Array, DataType, Table
 from arro3.io import write_parquet
 
 from cutline.data.opening import open_files
+from cutline.data.read.document import read_table
 from tests.data.simulated import (
     AGE,
     CALL,
@@ -182,3 +186,21 @@ def test_lab_sheet_with_units_signs_and_old_mac_lines(tmp_path):
     rows = (f'S-{i},"{level[i]:,}",{"-+"[Y[i]]}' for i in range(SIZE))
     text = "\r".join(["Sample,D-dimer,CT result", ",(ng/mL),", *rows])
     assert_cases(opened(tmp_path, text), named(Y, "-", "+"), score=level, means="+")
+
+
+@pytest.mark.parametrize("quoting", [csv.QUOTE_ALL, csv.QUOTE_MINIMAL])
+@pytest.mark.parametrize("spreadsheet_separator", ",;")
+def test_rows_that_a_spreadsheet_saved_as_one_cell_each(tmp_path, quoting, spreadsheet_separator):
+    lines = [f'"note, {i}",{Y[i]},{P[i]}' if i % 3 else f"plain,{Y[i]},{P[i]}" for i in range(SIZE)]
+    saved = io.StringIO()
+    writer = csv.writer(saved, delimiter=spreadsheet_separator, quoting=quoting)
+    writer.writerows([line] for line in ["remark,actual,score", *lines])
+    dataset = opened(tmp_path, saved.getvalue())
+    assert_cases(dataset, named(Y, "0", "1"), None, P, "1")
+    assert dataset.table.column("remark").levels[:2] == ("plain", "note, 1")
+
+
+@pytest.mark.parametrize("cells", [["0,5", "0,25", "1,5"], ["no, not", "yes, it is", "no, not"]])
+def test_a_list_of_quoted_cells_with_commas_stays_one_column(tmp_path, cells):
+    (tmp_path / "list.csv").write_text("".join(f'"{cell}"\n' for cell in cells))
+    assert len(read_table(tmp_path / "list.csv").columns) == 1

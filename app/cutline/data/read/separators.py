@@ -40,6 +40,12 @@ class _Trial:
     def sound_rows(self) -> int:
         return max(self.widths.values(), default=0) - self.faults
 
+    @property
+    def is_even_under_names(self) -> bool:
+        """Unlike a list of labels with commas in them, or of numbers such as 0,5."""
+        is_even = self.sound_rows == len(self.rows)
+        return is_even and not any(map(numbers.is_number, self.rows[0][:2])) and self.rows[0] not in self.rows[1:]
+
 
 def find_dialect(blocks: TextBlocks, given: str | None) -> Dialect:
     """Titles, totals and decimal commas mislead general sniffers, so each candidate is tried as a table."""
@@ -79,6 +85,10 @@ def _best_quoting(blocks: TextBlocks, head: str, separator: str) -> _Trial:
         trials.append(_tried(blocks, replace(trial.dialect, escape="\\")))
     if trial.faults and separator == "\t" and '"' not in head.partition("\n")[0]:
         trials.append(_tried(blocks, Dialect(separator, has_quoting=False)))
+    if separator in _MARKS and sum(len(row) == 1 and separator in row[0] for row in trial.rows) > 1:
+        unwrapped = _tried(blocks, replace(trial.dialect, wraps_rows=True))
+        if unwrapped.is_even_under_names:
+            trials.append(unwrapped)
     return max(trials, key=lambda each: each.sound_rows)
 
 

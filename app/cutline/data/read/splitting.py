@@ -29,6 +29,7 @@ class Dialect:
     skips_blanks: bool = False  # before a quoted cell, as people type it
     escape: str | None = None  # in place of a doubled quote
     has_quoting: bool = True
+    wraps_rows: bool = False  # a whole row may be one quoted cell, as after a spreadsheet failed to split it
 
 
 class RowSplitter:
@@ -66,6 +67,8 @@ class RowSplitter:
         rows: list[list[str]] = []
         ends: list[int] = []
         for row, end in self._rows(lines):
+            if self.dialect.wraps_rows and len(row) == 1 and end == done + 1:
+                row = self._split_leniently(row[0])
             if end > done + 1:
                 self._note_long_row(lines, done, end, row)
             rows.append(row)
