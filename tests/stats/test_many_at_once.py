@@ -10,7 +10,7 @@ from cutline.data.codes import encode_numbers, first_seen
 from cutline.data.packed_texts import PackedTexts
 from cutline.stats.cases import PLAIN, Cases
 from cutline.stats.influence import Runs
-from cutline.stats.sorting import sorted_with_order
+from cutline.stats.sorting import sort_each, sorted_with_order
 from cutline.stats.sweep import Sweep
 
 
@@ -65,3 +65,12 @@ def test_runs_give_the_same_rows_in_any_blocks():
     assert np.array_equal(runs.for_rows(), rows)
     for start, size in zip(random.integers(len(rows), size=200), random.integers(1, 9, 200), strict=True):
         assert np.array_equal(runs.between(start, min(start + size, len(rows))), rows[start : start + size])
+
+
+@pytest.mark.parametrize("sizes", [(0, 600_000), (100_000, 500_000), (300_000, 300_001), (3, 0)])
+def test_arrays_sorted_together_are_each_in_order(sizes):
+    random = np.random.default_rng(6)
+    arrays = [random.random(size).round(4) for size in sizes]
+    expected = [np.sort(array) for array in arrays]
+    sort_each(arrays)
+    assert all(map(np.array_equal, arrays, expected))

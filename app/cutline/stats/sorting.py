@@ -3,9 +3,23 @@
 import numpy as np
 
 from cutline.stats.cases import BLOCK, Codes, Floats, Ints, Mask
+from cutline.work.parallel import each
 
 _FEWEST_TO_PACK = 50_000
+_FEWEST_TO_SHARE = 500_000
+_MOST_UNSPLIT = 0.65  # of all the values; below this, splitting costs what it saves
 _ALL_BUT_SIGN = np.int64(2**63 - 1)
+
+
+def sort_each(arrays: list[Floats]) -> None:
+    """In place. An array with most of the values is first split at a rank, so that two cores have equal work."""
+    total = sum(map(len, arrays))
+    *smaller, largest = sorted(arrays, key=len)
+    half = total // 2
+    if total >= _FEWEST_TO_SHARE and _MOST_UNSPLIT * total < len(largest):
+        largest.partition(half)
+        arrays = [largest[:half], largest[half:], *smaller]
+    each(np.ndarray.sort, arrays, total)
 
 
 def sorted_with_order(values: Floats, chosen: Mask | None = None) -> tuple[Floats, Ints]:

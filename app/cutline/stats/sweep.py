@@ -11,7 +11,7 @@ from cutline.stats.cases import BLOCK, PLAIN, Amounts, Cases, Floats, Ints, Mask
 from cutline.stats.cluster_products import ClusterProducts
 from cutline.stats.matrix import Matrix, Outcomes, WeightedOutcomes
 from cutline.stats.ranked import Ranked
-from cutline.stats.sorting import sorted_with_order
+from cutline.stats.sorting import sort_each, sorted_with_order
 from cutline.stats.spread import CellSpread
 from cutline.work.memo import once, spend
 from cutline.work.parallel import each
@@ -42,15 +42,17 @@ class Sweep:
 
     @classmethod
     def of(cls, score: Floats, is_positive: Mask, low_is_positive: bool = False, cases: Cases = PLAIN) -> "Sweep":
+        masks = [is_positive, ~is_positive]
+        if cases.is_plain:
+            parts = each(lambda chosen: _chosen(score, chosen, low_is_positive), masks, len(score))
+            sort_each(parts)
+            return cls(parts[0], parts[1], low_is_positive)
+
         def ranked(chosen: Mask) -> tuple[Floats, Cases]:
-            if cases.is_plain:
-                part = _chosen(score, chosen, low_is_positive)
-                part.sort()
-                return part, cases
             ordered, rows = sorted_with_order(-score if low_is_positive else score, chosen)
             return ordered, cases.take(rows)
 
-        positives, negatives = each(ranked, [is_positive, ~is_positive], len(score))
+        positives, negatives = each(ranked, masks, len(score))
         return cls(positives[0], negatives[0], low_is_positive, positives[1], negatives[1])
 
     @classmethod
