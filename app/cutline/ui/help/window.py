@@ -51,8 +51,6 @@ class HelpWindow(QDialog):
         self.list = named(QListWidget(), "helpPages", "Pages")
         self.list.setFrameShape(QFrame.Shape.NoFrame)
         self.list.setWordWrap(True)
-        self.list.setTextElideMode(Qt.TextElideMode.ElideNone)
-        self.list.setResizeMode(QListWidget.ResizeMode.Adjust)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._back = named(link("← Back", self._go_back), "helpBack", "Back")
         self._banner, self.reader = Banner(), PageView()
