@@ -1,5 +1,6 @@
 """What the models learn from: predictors, the truth, and what ties rows together."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -17,7 +18,7 @@ class Feature:
 
     name: str
     values: NDArray[Any]
-    levels: tuple[str, ...] | None = None
+    levels: Sequence[str] | None = None
     is_date: bool = False  # the numbers are days since 1970
 
 

@@ -59,15 +59,9 @@ def predictions_table(crossval: CrossValidation) -> Table:
     for model in crossval.outcome.fitted:
         assert model.probabilities is not None and model.predicted is not None
         columns += model_columns(crossval, model, model.probabilities[order])
-        if crossval.setup.positive is not None and not gives_its_classes(crossval, model, EVEN):
+        if crossval.setup.positive is not None and not crossval.gives_its_classes(model, EVEN):
             columns.append(Column(f"{_prefix(model)}predicted", model.predicted[order], crossval.classes))
     return Table(tuple(columns), ())
-
-
-def gives_its_classes(crossval: CrossValidation, model: ModelOutcome, cutoff: float) -> bool:
-    """Whether this one cut-off makes the very predictions that the splits made with their own."""
-    assert model.probabilities is not None
-    return np.array_equal(model.probabilities[:, crossval.positive] >= cutoff, model.predicted == crossval.positive)
 
 
 def model_behind(crossval: CrossValidation, columns: tuple[str, ...]) -> int | None:

@@ -11,6 +11,7 @@ from itertools import count
 from typing import IO, Any
 
 from cutline.crossval.results.sections import sections
+from cutline.data import limits
 from cutline.project.arrays import Array, Damaged, StoredTexts, read_array, require
 from cutline.project.checks import check
 from cutline.project.migrations import VERSION, migrate
@@ -85,6 +86,7 @@ def unpack(
     complete: Callable[[object], object] = lambda record: record,
 ) -> Study:
     """Call this inside `explaining`. `sizes` lists the parts; `complete` may replace each record."""
+    limits.check_room(f"Opening {formats.quoted(name)}", sum(sizes.values()), "open it on a computer with more memory")
     arrays: dict[str, Array] = {}
     advance = counter(progress, sum(sizes.values()), "Reading the project")
 

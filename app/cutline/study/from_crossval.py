@@ -5,7 +5,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from cutline.crossval.predictions import dataset_of, gives_its_classes
+from cutline.crossval.predictions import dataset_of
 from cutline.crossval.results.outcome import ModelOutcome
 from cutline.crossval.results.result import CrossValidation
 from cutline.stats.cases import Floats
@@ -90,7 +90,7 @@ def _cutoff(crossval: CrossValidation, model: ModelOutcome) -> Cutoff:
 
 
 def _one_cutoff(crossval: CrossValidation, model: ModelOutcome, probabilities: Floats, final: float) -> float:
-    if gives_its_classes(crossval, model, final):
+    if crossval.gives_its_classes(model, final):
         return final
     scores, flagged = probabilities[:, crossval.positive], model.predicted == crossval.positive
     below, above = float(np.max(scores[~flagged], initial=0)), float(np.min(scores[flagged], initial=1))

@@ -116,8 +116,7 @@ def _serve(pipe: Any, warm_up: Callable[[], object] | None) -> None:
     with suppress(EOFError, OSError):
         while True:
             _send(pipe, ("ready", None))
-            function, arguments = _receive(pipe)
-            _send(pipe, _attempt(function, arguments))
+            _send(pipe, _attempt(*_receive(pipe)))  # unnamed, so that an idle worker holds no table
     os._exit(0)
 
 

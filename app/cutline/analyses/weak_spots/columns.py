@@ -1,5 +1,6 @@
 """Which columns are searched, and each of them cut into a few bins."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -131,7 +132,7 @@ def _common_codes(codes: Codes, cases: Cases) -> dict[int, int]:
     return {code: int(counts[code]) for code in np.flatnonzero(counts >= _FEWEST_CASES).tolist()}
 
 
-def _by_value(name: str, levels: tuple[str, ...], codes: Codes, cases: Cases) -> Searched | None:
+def _by_value(name: str, levels: Sequence[str], codes: Codes, cases: Cases) -> Searched | None:
     counts = _common_codes(codes, cases)
     if not counts:
         return None

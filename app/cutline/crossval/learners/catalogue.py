@@ -50,6 +50,8 @@ class Learner:
     seconds: Callable[[int, int, list[dict[str, float]]], float]
     width: Callable[[Sequence[Feature]], int] = coding.width  # about how many numbers it holds for each row
     class_power: float = 0  # the time grows with this power of the classes beyond the first
+    # The bytes that one fit holds besides its numbers, from its rows, classes and candidates.
+    memory: Callable[[int, int, list[dict[str, float]]], float] = lambda rows, classes, grid: 0
 
     def parameter(self, key: str) -> Parameter:
         return next(parameter for parameter in self.parameters if parameter.key == key)
@@ -92,6 +94,10 @@ class ModelGrid:
         return tuple(itertools.product(*([(key, value) for value in values] for key, values in self.values)))
 
     @property
+    def settings(self) -> list[dict[str, float]]:
+        return [dict(self.learner.completed(params)) for params in self.candidates]
+
+    @property
     def varied(self) -> list[str]:
         return [key for key, values in self.values if len(values) > 1]
 
@@ -119,6 +125,11 @@ class ModelGrid:
 def _boosting_seconds(rows: int, width: int, grid: list[dict[str, float]]) -> float:
     fits = len({(each["depth"], each["rate"]) for each in grid})
     return fits * max(each["rounds"] for each in grid) * (1e-3 + 3e-5 * width + rows * (4e-8 + 4e-9 * width))
+
+
+def _forest_bytes(rows: int, classes: int, grid: list[dict[str, float]]) -> float:
+    nodes = rows * min(0.5, 4 / min(each["split"] for each in grid))
+    return max(each["trees"] for each in grid) * nodes * (64 + 8 * classes)
 
 
 def _growing(rows: int, width: float) -> float:
@@ -187,7 +198,7 @@ _TABLE = (
         ),
         "forest.Forest",
         lambda rows, width, grid: max(each["trees"] for each in grid) * (1e-3 + 0.8 * _growing(rows, width**0.5)),
-        len,
+        len, memory=_forest_bytes,
     ),
     Learner(
         "svm", "Support vector machine", "Draws a smooth boundary. Slow on large tables.",
@@ -198,6 +209,7 @@ _TABLE = (
             ),
         ),
         "svm.Svm", lambda rows, width, grid: len(grid) * (2e-3 + rows**2.1 * 1.5e-10 * (width + 30)),
+        memory=lambda rows, classes, grid: min(50_000 * rows, 2e8),
     ),
     Learner(
         "network", "Neural network", "One small hidden layer, which can learn curves and interactions.",

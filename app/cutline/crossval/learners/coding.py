@@ -1,9 +1,8 @@
 """Turns predictors into a matrix of numbers. Everything is learnt from the training rows alone."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +15,7 @@ _SPARSE_FROM = 8  # columns for each predictor
 _FEW_LEVELS = 10  # so few cannot be ranked into a good split by luck
 _FEWEST_TO_RANK = 10  # rows of one level
 _BEYOND_LUCK = 4  # standard errors
+_CELLS_AT_ONCE = 100_000
 
 
 def width(features: Sequence[Feature]) -> int:
@@ -40,8 +40,16 @@ def _slots(feature: Feature, rows: Rows) -> tuple[NDArray[np.intp], int]:
     return feature.values[rows].astype(np.intp) % size, size
 
 
-@dataclass(frozen=True, eq=False)
-class CodedColumn:
+def _numbers(features: Sequence[Feature], rows: Rows) -> Iterator[tuple[list[int], NDArray[np.float64]]]:
+    """Some numeric predictors' places, and their values as predictors x rows. One by one, thousands would be slow."""
+    numeric = [index for index, feature in enumerate(features) if feature.levels is None]
+    step = _CELLS_AT_ONCE // len(rows) + 1
+    for start in range(0, len(numeric), step):
+        places = numeric[start : start + step]
+        yield places, np.array([features[index].values[rows] for index in places])
+
+
+class CodedColumn(NamedTuple):
     """One column of `Scaled`: a number, the mark that it was missing, or the mark of some levels."""
 
     feature: int
@@ -52,12 +60,45 @@ class CodedColumn:
     members: NDArray[np.bool_] | None = None  # by code
     reference: int = 0  # the commonest level
 
-    def of(self, values: NDArray[Any]) -> NDArray[Any]:
-        if self.members is not None:
-            return np.asarray(self.members[values])
-        if self.kind == "missing":
-            return np.asarray(np.isnan(values))
-        return (np.where(np.isnan(values), self.fill, values) - self.centre) / self.scale
+
+def _number_terms(places: list[int], values: NDArray[np.float64]) -> Iterator[CodedColumn]:
+    missing, ordered, each = np.isnan(values), np.sort(values), np.arange(len(places))
+    known = np.count_nonzero(~missing, axis=1)
+    medians = (ordered[each, (known - 1) // 2] + ordered[each, known // 2]) / 2
+    np.copyto(values, medians[:, None], where=missing)
+    means, sds, spans = values.mean(axis=1), values.std(axis=1, ddof=1), np.ptp(values, axis=1)
+    for at, index in enumerate(places):
+        if spans[at] > 0:
+            yield CodedColumn(index, "number", float(means[at]), float(sds[at]), float(medians[at]))
+        if 0 < known[at] < values.shape[1]:
+            yield CodedColumn(index, "missing")
+
+
+def _level_terms(index: int, counts: NDArray[np.intp], reference: bool) -> Iterator[CodedColumn]:
+    seen = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
+    if len(seen) < 2:
+        return
+    for codes in [*np.sort(seen[reference:MOST_LEVELS])[:, None], seen[MOST_LEVELS:]]:
+        if len(codes):
+            members = np.zeros(len(counts), bool)
+            members[codes] = True
+            yield CodedColumn(index, "levels", members=members, reference=int(seen[0]))
+
+
+def _coded(terms: Sequence[CodedColumn], features: Sequence[Feature], rows: Rows) -> NDArray[np.float64]:
+    matrix, taken = np.empty((len(rows), len(terms)), order="F"), -1
+    values: NDArray[Any]
+    for column, term in enumerate(terms):
+        if term.feature != taken:
+            taken, values = term.feature, features[term.feature].values[rows]
+        if term.members is not None:
+            matrix[:, column] = term.members[values]
+        else:
+            matrix[:, column] = np.isnan(values) if term.kind == "missing" else values
+    np.copyto(matrix, [term.fill for term in terms], where=np.isnan(matrix))
+    matrix -= [term.centre for term in terms]
+    matrix /= [term.scale for term in terms]
+    return matrix
 
 
 class Scaled:
@@ -67,46 +108,18 @@ class Scaled:
     """
 
     def __init__(self, cases: LearningCases, rows: Rows, reference: bool = False) -> None:
-        self.terms: list[CodedColumn] = []
+        self.terms = [term for block in _numbers(cases.features, rows) for term in _number_terms(*block)]
         for index, feature in enumerate(cases.features):
-            if feature.levels is None:
-                self._add_number(index, feature.values[rows])
-            else:
+            if feature.levels is not None:
                 slots, size = _slots(feature, rows)
-                self._add_levels(index, np.bincount(slots, minlength=size), reference)
-
-    def _add_number(self, index: int, values: NDArray[np.float64]) -> None:
-        missing = np.isnan(values)
-        if missing.all():
-            return
-        fill = float(np.median(values[~missing]))
-        values[missing] = fill
-        if np.ptp(values):
-            self.terms.append(CodedColumn(index, "number", float(values.mean()), float(values.std(ddof=1)), fill))
-        if missing.any():
-            self.terms.append(CodedColumn(index, "missing"))
-
-    def _add_levels(self, index: int, counts: NDArray[np.intp], reference: bool) -> None:
-        seen = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
-        if len(seen) < 2:
-            return
-        for codes in [*np.sort(seen[reference:MOST_LEVELS])[:, None], seen[MOST_LEVELS:]]:
-            if len(codes):
-                members = np.zeros(len(counts), bool)
-                members[codes] = True
-                self.terms.append(CodedColumn(index, "levels", members=members, reference=int(seen[0])))
+                self.terms += _level_terms(index, np.bincount(slots, minlength=size), reference)
+        self.terms.sort(key=lambda term: term.feature)
 
     def __len__(self) -> int:
         return len(self.terms)
 
     def matrix(self, features: Sequence[Feature], rows: Rows) -> NDArray[Any]:
-        matrix, taken = np.empty((len(rows), len(self.terms)), order="F"), -1
-        values: NDArray[Any]
-        for column, term in enumerate(self.terms):
-            if term.feature != taken:
-                taken, values = term.feature, features[term.feature].values[rows]
-            matrix[:, column] = term.of(values)
-        return matrix
+        return _coded(self.terms, features, rows)
 
 
 class Sparse(Scaled):
@@ -125,9 +138,8 @@ class Sparse(Scaled):
                 columns_of.setdefault(term.feature, np.full(len(term.members), -1, np.int32))[term.members] = column
         columns = np.empty((len(rows), len(numeric) + len(columns_of)), np.int32)
         values = np.ones(columns.shape)
-        for place, column in enumerate(numeric):
-            term = self.terms[column]
-            columns[:, place], values[:, place] = column, term.of(features[term.feature].values[rows])
+        columns[:, : len(numeric)] = numeric
+        values[:, : len(numeric)] = _coded([self.terms[column] for column in numeric], features, rows)
         for place, (feature, by_code) in enumerate(columns_of.items(), len(numeric)):
             columns[:, place] = by_code[features[feature].values[rows]]
         kept = columns >= 0
@@ -143,28 +155,29 @@ class Ordered:
 
     def __init__(self, cases: LearningCases, rows: Rows) -> None:
         self.ranks: dict[int, NDArray[np.float32]] = {}  # by code; NaN for a level that training never saw
-        self.shifts: dict[int, tuple[float, float]] = {}
+        self.middles, self.scales = np.zeros((2, len(cases.features)))
+        for places, sample in _numbers(cases.features, rows[:: max(1, len(rows) // 256)]):
+            sample.sort()
+            each, known = np.arange(len(places)), np.count_nonzero(~np.isnan(sample), axis=1)
+            spreads = np.nan_to_num(sample[each, known - 1] - sample[:, 0])
+            self.middles[places] = np.nan_to_num(sample[each, known // 2])
+            self.scales[places] = 2.0 ** (np.minimum(np.frexp(spreads)[1], 10) - 10)
         for index, feature in enumerate(cases.features):
-            if feature.levels is None:
-                sample = np.sort(feature.values[rows[:: max(1, len(rows) // 256)]])
-                sample = sample[: sample.searchsorted(np.nan)]
-                middle, spread = (sample[len(sample) // 2], sample[-1] - sample[0]) if len(sample) else (0.0, 0.0)
-                self.shifts[index] = float(middle), 2.0 ** (min(math.frexp(spread)[1], 10) - 10)
-            else:
+            if feature.levels is not None:
                 slots, size = _slots(feature, rows)
                 classes = len(cases.classes)
                 counts = np.bincount(slots * classes + cases.truth[rows], minlength=size * classes)
                 self.ranks[index] = _ranks(counts.reshape(size, classes))
 
     def __len__(self) -> int:
-        return len(self.ranks) + len(self.shifts)
+        return len(self.scales)
 
     def matrix(self, features: Sequence[Feature], rows: Rows) -> NDArray[Any]:
         matrix = np.empty((len(rows), len(features)), np.float32, order="F")
         for index, ranks in self.ranks.items():
             matrix[:, index] = ranks[features[index].values[rows]]
-        for index, (middle, scale) in self.shifts.items():
-            matrix[:, index] = np.clip((features[index].values[rows] - middle) / scale, -1e30, 1e30)
+        for places, values in _numbers(features, rows):
+            matrix[:, places] = np.clip((values.T - self.middles[places]) / self.scales[places], -1e30, 1e30)
         return matrix
 
 

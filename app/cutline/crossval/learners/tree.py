@@ -80,8 +80,7 @@ class Tree(Fit):
         empty = [bool(np.isnan(side).all()) for side in sides]
         if any(empty):
             return [f"{feature.name} is {'missing' if each else 'known'}" for each in empty], empty[1]
-        middle, scale = self.coding.shifts[index]
-        cut = self.tree.threshold[node] * scale + middle
+        cut = self.tree.threshold[node] * self.coding.scales[index] + self.coding.middles[index]
         if feature.is_date:
             signs, limit = ("before", "from"), str(np.datetime64(math.floor(cut) + 1, "D"))
         else:

@@ -56,9 +56,11 @@ def _ends(estimates: Sequence[Estimate]) -> Floats:
 
 def _ratio_ticks(shown: Range) -> tuple[tuple[float, str], ...] | None:
     """Round ratios, where the range is too narrow for powers of ten."""
-    for steps in ((1, 2, 5), (1, 1.5, 2, 3, 5, 7), (1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8)):
-        ratios = (step * 10.0**power for power in range(-3, 3) for step in steps)
-        ticks = tuple((math.log10(r), formats.brief(r)) for r in ratios if shown[0] <= math.log10(r) <= shown[1])
+    by_decades = (np.outer(10.0 ** np.arange(-3, 3), steps).ravel() for steps in ((1, 2, 5), (1, 1.5, 2, 3, 5, 7)))
+    evenly = (step * np.arange(1, 300) for step in (0.5, 0.2, 0.1, 0.05, 0.02, 0.01, 0.005))
+    for ratios in (*by_decades, *evenly):
+        places = {math.log10(ratio): formats.exact(ratio) for ratio in ratios.round(4).tolist()}
+        ticks = tuple((place, label) for place, label in places.items() if shown[0] <= place <= shown[1])
         if 4 <= len(ticks) <= 9:
             return ticks
     return None

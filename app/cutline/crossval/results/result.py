@@ -74,6 +74,11 @@ class CrossValidation:
         first, *others = self.winner.estimates
         return self.outcome.whole_search or first, *others
 
+    def gives_its_classes(self, model: ModelOutcome, cutoff: float) -> bool:
+        """Whether this one cut-off makes the very predictions that the splits made with their own."""
+        assert model.probabilities is not None
+        return np.array_equal(model.probabilities[:, self.positive] >= cutoff, model.predicted == self.positive)
+
 
 def paths_of(*tables: Table | None) -> tuple[Path, ...]:
     """The files that an export must never overwrite."""

@@ -138,9 +138,12 @@ def _in_plain_words(crossval: CrossValidation) -> Iterator[str]:
             "50: that is what the ROC AUC means."
         )
     if positive is not None and cutoff is not None and found is not None and cleared is not None:
+        where = f"At its cut-off of {formats.exact(cutoff)}"
+        if not crossval.gives_its_classes(crossval.winner, cutoff):
+            where = f"At a cut-off learnt in training ({formats.exact(cutoff)} for the final model)"
         yield (
-            f"At its cut-off of {formats.exact(cutoff)} it flags {formats.percent(found, 0)} of the "
-            f"{formats.quoted(positive)} cases and clears {formats.percent(cleared, 0)} of the others."
+            f"{where} it flags {formats.percent(found, 0)} of the {formats.quoted(positive)} cases and clears "
+            f"{formats.percent(cleared, 0)} of the others."
         )
 
 

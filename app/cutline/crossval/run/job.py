@@ -131,8 +131,7 @@ class RunPlan:
         rows, seconds = len(self.splits[len(self.splits) // 2].sides()[0]), []
         for grid in self.grids:
             learner = grid.learner
-            settings = [dict(learner.completed(params)) for params in grid.candidates]
-            for_two = learner.seconds(rows, learner.width(self.cases.features), settings)
+            for_two = learner.seconds(rows, learner.width(self.cases.features), grid.settings)
             seconds.append(for_two * (len(self.cases.classes) - 1) ** learner.class_power)
         return seconds
 
@@ -144,16 +143,19 @@ class RunPlan:
         return (each * len(self.splits) + 2 * self.split_seconds[model]) / self.lanes
 
     @cached_property
-    def width(self) -> int:
-        """The most numbers that any model holds for one row."""
-        return max((grid.learner.width(self.cases.features) for grid in self.plan.models), default=0)
+    def fit_bytes(self) -> float:
+        """What the largest fit takes."""
+        rows, classes = len(self.parts[0]), len(self.cases.classes)
+        width = max(grid.learner.width(self.cases.features) for grid in self.grids)
+        model = max(grid.learner.memory(rows, classes, grid.settings) for grid in self.grids)
+        return 32 * rows * (width + classes + 2) + model
 
     @property
-    def fit_bytes(self) -> int:
-        fit_bytes = 32 * len(self.parts[0]) * (self.width + 4)
-        if any(grid.key in ("forest", "svm") for grid in self.grids):
-            fit_bytes += min(50_000 * len(self.parts[0]), 200_000_000)
-        return fit_bytes
+    def prediction_bytes(self) -> int:
+        """What the held-out predictions take: every candidate's where they are kept, and each model's once more."""
+        rounds = self.splits[-1].repeat + 1 if self.pooled else not self.has_test_cases
+        sets = rounds * sum(len(grid.candidates) for grid in self.grids) + len(self.grids)
+        return sets * len(self.cases) * 8 * (len(self.cases.classes) + 1)
 
     @property
     def lanes(self) -> int:

@@ -1,5 +1,6 @@
 """Carries out a RunPlan: every grid on every split, the nested searches, then the final models."""
 
+import math
 import time
 from collections.abc import Callable, Sequence
 from contextlib import closing
@@ -17,7 +18,7 @@ from cutline.crossval.run.summing import ModelRun, outcome_of
 
 T = TypeVar("T")
 _SMALL_FIT = 0.004  # seconds a tree or candidate; a fit this short is mostly Python, which threads cannot share
-_WORTH_SPAWNING = 8  # seconds of such work
+_WORTH_SPAWNING = 2  # seconds of such work, which is longer than a helper takes to start
 _MOST_HELPERS = 7
 _REPORT_EVERY = 0.1  # seconds
 
@@ -113,7 +114,7 @@ class _Run:
             return grid.learner.load().holds_interpreter or job.split_seconds[model] / fits < _SMALL_FIT
 
         seconds = sum(batch.guess * batch.count for batch in batches if holds_interpreter(batch.model))
-        return min(job.lanes - 1, _MOST_HELPERS, int(seconds / _WORTH_SPAWNING))
+        return min(job.lanes - 1, _MOST_HELPERS, int(math.sqrt(seconds / _WORTH_SPAWNING)))  # each more saves less
 
     def _perform(self, work: Sequence[tuple[_Batch[Any], int]], doing: str, helpers: int) -> None:
         tasks = [partial(_timed, partial(batch.function, batch.model, index)) for batch, index in work]

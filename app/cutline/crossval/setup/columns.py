@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import compress, islice
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,8 +11,9 @@ from cutline.crossval import findings
 from cutline.crossval.cases import Feature
 from cutline.data import numbers
 from cutline.data.cases.classes import class_key, classes_of
-from cutline.data.codes import Codes, encode_numbers, recode, tally
+from cutline.data.codes import Codes, code_type, encode_numbers, first_seen, recode, tally
 from cutline.data.dates import Dates, day_text, looks_like_date, read_dates
+from cutline.data.packed_texts import MOST_UNPACKED, PackedTexts
 from cutline.data.read.columns import as_text, numbers_of
 from cutline.data.table import Column
 from cutline.stats.matrix import MOST_CLASSES
@@ -44,17 +46,18 @@ class Predictor:
             return DATE
         return NUMBER if self.feature.levels is None else CATEGORY
 
-    @cached_property
-    def _distinct(self) -> tuple[NDArray[np.float64], NDArray[np.int64]]:
-        values = self.feature.values
-        if self.feature.levels is not None:
-            return np.empty(0), tally(values, len(self.feature.levels))
-        return np.unique(values[~np.isnan(values)], return_counts=True)
-
     @property
-    def counts(self) -> NDArray[np.int64]:
+    def _known(self) -> NDArray[np.float64]:
+        values = self.feature.values
+        return values[~np.isnan(values)] if self.feature.levels is None else np.empty(0)
+
+    @cached_property
+    def counts(self) -> NDArray[np.integer]:
         """How often each distinct value occurs."""
-        return self._distinct[1]
+        if self.feature.levels is not None:
+            return tally(self.feature.values, len(self.feature.levels))
+        counts = np.unique(self._known, return_counts=True)[1]
+        return counts.astype(code_type(counts.max(initial=0) + 1))  # or it could be as large as the column
 
     @property
     def distinct(self) -> int:
@@ -70,15 +73,19 @@ class Predictor:
 
     @cached_property
     def is_whole(self) -> bool:
-        return self.kind == NUMBER and bool((self._distinct[0] % 1 == 0).all())
+        return self.kind == NUMBER and not (np.floor(self.feature.values) < self.feature.values).any()
 
-    @property
+    @cached_property
     def lowest(self) -> float:
-        return float(self._distinct[0].min(initial=np.inf))
+        return float(self._known.min(initial=np.inf))
+
+    @cached_property
+    def highest(self) -> float:
+        return float(self._known.max(initial=-np.inf))
 
     @property
     def span(self) -> float:
-        return float(np.ptp(self._distinct[0])) if len(self._distinct[0]) else 0.0
+        return max(0.0, self.highest - self.lowest)
 
     def codes(self) -> Codes:
         """Each row's place among the distinct values; -1 where missing."""
@@ -95,9 +102,8 @@ class Predictor:
         if self.feature.levels is not None or self.distinct <= _BARS:
             heights = np.sort(self.counts)[::-1][:_BARS] if self.feature.levels is not None else self.counts
         else:
-            values = self._distinct[0]
-            places = np.minimum((values / 2 - values[0] / 2) / (values[-1] / 2 - values[0] / 2) * _BARS, _BARS - 1)
-            heights = np.bincount(places.astype(np.intp), self.counts).astype(np.int64)
+            places = (self._known - self.lowest) / self.span * _BARS
+            heights = np.bincount(np.minimum(places, _BARS - 1).astype(np.intp))
         return tuple((heights / heights.max(initial=1)).tolist())
 
     @cached_property
@@ -109,7 +115,7 @@ class Predictor:
                 self.feature.levels[code][:40] for code in np.argsort(-self.counts, kind="stable")[:4]
             )
             return commonest if self.distinct <= 4 else f"{formats.count(self.distinct)} values: {commonest}…"
-        ends = (day_text(end) if self.kind == DATE else formats.brief(end) for end in self._distinct[0][[0, -1]])
+        ends = (day_text(end) if self.kind == DATE else formats.brief(end) for end in (self.lowest, self.highest))
         return " to ".join(dict.fromkeys(ends))
 
     @property
@@ -158,13 +164,25 @@ def as_categories(column: Column) -> Predictor:
         levels, codes = as_text(column)
     elif len(column.levels) <= MOST_CLASSES:
         levels, codes = classes_of(column)
-    else:  # ids and free text, for which a lighter tidying will do
-        texts = [" ".join(text.split()) for text in column.levels]
-        names = {text.casefold(): text for text in texts if not numbers.is_missing(text)}
-        place = {key: index for index, key in enumerate(names)}
-        levels = [names[key] for key in place]
-        codes = recode(column.values, [place.get(text.casefold(), -1) for text in texts])
+    else:
+        return Predictor(_as_names(column), column.notes)
     return Predictor(Feature(column.name, codes, tuple(levels)), column.notes)
+
+
+def _as_names(column: Column) -> Feature:
+    """Ids and free text, for which a lighter tidying will do. There may be millions, so no list of them is made."""
+
+    def key(text: str) -> int:
+        return 0 if numbers.is_missing(text) else hash(" ".join(text.split()).casefold())
+
+    assert column.levels is not None
+    keys = np.fromiter(map(key, column.levels), np.int64, len(column.levels))
+    is_first, places = first_seen(np.append(0, keys))
+    if is_first.all():
+        return Feature(column.name, column.values, column.levels)
+    kept = compress(column.levels, is_first[1:])
+    levels = PackedTexts(iter(lambda: list(islice(kept, MOST_UNPACKED)), []))
+    return Feature(column.name, recode(column.values, places[1:] - 1), levels)
 
 
 def as_numbers(column: Column) -> Predictor:

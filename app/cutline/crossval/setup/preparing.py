@@ -29,7 +29,6 @@ from cutline.text.problems import Problem
 
 USUAL_TEST_SHARE, _MOST_TEST_SHARE = 0.25, 0.9
 _LONGEST_RUN = 2 * 3600  # seconds
-_MOST_CODED_CELLS = 400_000_000
 _TIME_UNITS = ((60, "minute", 5400), (3600, "hour", 172_800), (86_400, "day", np.inf))  # seconds, name, limit
 _BYTES_A_ROW = 70  # for finding copies and making the splits
 _MOST_SEED = 2**31
@@ -71,10 +70,9 @@ class Prepared:
                 f"{formats.count(len(job.parts[0]))} cases and {formats.counted(len(job.splits), 'split')}.",
                 "Leave that model out, or use fewer rows, splits or settings.",
             )
-        if len(job.cases) * job.width > _MOST_CODED_CELLS:
-            raise Problem("This table is too large to fit models to.", "Use fewer rows or predictors.")
         own_copy = sum(feature.values.nbytes for feature in job.cases.features)
-        limits.check_room("This run", own_copy + job.lanes * job.fit_bytes, "use fewer rows or predictors")
+        needed = own_copy + job.lanes * job.fit_bytes + job.prediction_bytes
+        limits.check_room("This run", needed, "use fewer rows, predictors or models")
 
 
 def duration(seconds: float) -> str:
@@ -123,7 +121,7 @@ def prepare(survey: Survey, request: Request) -> Prepared:
     rows, layout = _layout(survey, target, split, usable, notes)
     classes, layout = _classes_in_use(target, layout)
     positive = _positive(request, classes, layout, notes)
-    own = tuple(_taken(survey.profile(name).feature, rows) for name in features)
+    own = _taken([survey.profile(name).feature for name in features], rows)
     cases = LearningCases(own, layout, classes, classes.index(positive or classes[0]))
     cases = replace(cases, weights=None if weights is None else weights[rows])
     if not (split.group or split.time or split.fold):
@@ -143,8 +141,11 @@ def prepare(survey: Survey, request: Request) -> Prepared:
     return Prepared(table, request.test_table, setup, job, case_rows, tuple(notes), tuple(remarks(job)), doubts)
 
 
-def _taken(feature: Feature, rows: Rows) -> Feature:
-    return feature if len(rows) == len(feature.values) else replace(feature, values=feature.values[rows])
+def _taken(features: list[Feature], rows: Rows) -> tuple[Feature, ...]:
+    if len(rows) == len(features[0].values):
+        return tuple(features)
+    limits.check_room("Preparing this run", sum(each.values.nbytes for each in features), "use fewer predictors")
+    return tuple(replace(each, values=each.values[rows]) for each in features)
 
 
 def _column_notes(survey: Survey, request: Request, split: Splitting, features: tuple[str, ...]) -> Iterator[Finding]:

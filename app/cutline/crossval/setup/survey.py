@@ -1,6 +1,7 @@
 """What a table's columns seem to be for: the target, groups, dates, and those that should not predict."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
@@ -272,7 +273,7 @@ def _tells_when(own: Predictor) -> bool:
     return _is_named(own.name, _PERIODS) and bool((np.diff(own.feature.values) >= 0).all())
 
 
-def _are_numbered(levels: tuple[str, ...]) -> bool:
+def _are_numbered(levels: Sequence[str]) -> bool:
     """P001, P002 and so on."""
     return len({re.sub(r"\d+$", "#", level) for level in levels[:500]}) == 1 and not levels[0].isdecimal()
 

@@ -20,8 +20,8 @@ from cutline.text.problems import Problem
 from cutline.work.progress import Progress
 
 _KIND = "Parquet file"
-_STEP = 50_000
-_BYTES_A_CELL = 9
+_FIRST_LOOK, _MOST_ROWS_AT_ONCE = 50, 50_000  # rows
+_BYTES_AT_ONCE, _BYTES_A_COLUMN = 8_000_000, 16_000  # more for many columns, each of which takes time in every batch
 _NO_VALUE = "__HIVE_DEFAULT_PARTITION__"
 # In Parquet's footer (Thrift, compact), the number of rows lies between the schema's end and the list of row groups.
 _ROWS_FIELD = re.compile(rb"\x00\x16([\x80-\xff]{0,9}[\x00-\x7f])\x19")
@@ -35,11 +35,10 @@ def read_parquet(stored: Stored, progress: Progress) -> Table:
     length = 0
     for part in parts:
         keys = _partition_keys(part, stored)
-        for batch in _batches(part):
+        for batch in _batches(part, _rows_at_once(part)):
             names = list(dict.fromkeys([*batch.schema.names, *keys]))
             if not builders:
                 limits.check_shape(stored.name, declared, len(names))
-                limits.check_memory(stored.name, declared * len(names) * _BYTES_A_CELL, declared)
                 builders = {name: ColumnBuilder() for name in names}
             if builders.keys() != set(names):
                 what = f"The files in {formats.quoted(stored.name)} have different columns, so they are not one table."
@@ -48,6 +47,9 @@ def read_parquet(stored: Stored, progress: Progress) -> Table:
             limits.check_shape(stored.name, length, len(names))
             progress(min(1, length / max(1, declared)), "Reading the rows")
             unreadable |= dict.fromkeys(_add_batch(builders, batch, keys))
+            if length == batch.num_rows < declared:
+                bytes_a_row = sum(builder.bytes_a_row() for builder in builders.values())
+                limits.check_memory(stored.name, declared * bytes_a_row, declared)
     if not length:
         raise no_rows(stored.name)
     notes = [findings.parts_read(len(parts))] if len(parts) > 1 else []
@@ -66,10 +68,19 @@ def _add_batch(builders: dict[str, ColumnBuilder], batch: RecordBatch, keys: dic
     return [name for name, array in arrays.items() if not arrow.add_array(builders[name], array)]
 
 
-def _batches(part: Stored) -> Iterator[RecordBatch]:
+def _rows_at_once(part: Stored) -> int:
+    """Fewer of a wide table or of long texts, as the reader aborts on a batch that does not fit in memory."""
+    first = next(_batches(part, _FIRST_LOOK), None)
+    if first is None:
+        return _FIRST_LOOK
+    room = _BYTES_AT_ONCE + _BYTES_A_COLUMN * first.num_columns
+    return min(room * first.num_rows // (first.nbytes + 1) + 1, _MOST_ROWS_AT_ONCE)
+
+
+def _batches(part: Stored, rows: int) -> Iterator[RecordBatch]:
     with part.open() as file:
         with reader_failures(part.name, _KIND):
-            batches = iter(read_batches(file, batch_size=_STEP))
+            batches = iter(read_batches(file, batch_size=rows))
         while True:
             with reader_failures(part.name, _KIND):
                 batch = next(batches, None)

@@ -24,6 +24,8 @@ _FORMULA = re.compile(
 )
 _FORMULA_TAG = re.compile(rb"f[ >](?<=[<:]f.)")
 _MERGED = re.compile(rb'mergeCell ref="([A-Z]{1,3})(\d{1,9}):[A-Z]{1,3}(\d{1,9})"')
+_SHARED_TEXT = re.compile(rb't="s"[^>]*>\s*<(?:\w+:)?v>(\d{1,9})')
+_SHARED_TEXTS = "xl/sharedStrings.xml"
 _NEVER_CALCULATED = re.compile(rb'fullCalcOnLoad="(?:1|true)"')
 _SMALLEST_CELL_BYTES = 15
 _FAR = (10_000, 500)  # so many empty rows, or columns, set a cell apart
@@ -36,6 +38,7 @@ _ODS_NEEDS_SURVEY = re.compile(rb'rows-spanned="(?!1")|rows-repeated="\d{4}|colu
 @dataclass
 class SheetSurvey:
     cells: int = 0  # in the rectangle that the reader will allocate
+    text_bytes: int = 0  # a text is stored once, but the reader makes a copy for every cell that shows it
     merged: list[tuple[Place, int]] = field(default_factory=list)  # the first cell, and the last row
     uncalculated: list[Place] = field(default_factory=list)
     strays: list[str] = field(default_factory=list)  # such as XFD1048576
@@ -46,11 +49,11 @@ def survey_xlsx(archive: zipfile.ZipFile) -> dict[str, SheetSurvey]:
     book = archive.read("xl/workbook.xml")
     links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
     parts = {link.get("Id"): posixpath.normpath(posixpath.join("/xl", link.get("Target", "")))[1:] for link in links}
-    surveys = {}
+    surveys, lengths = {}, _text_lengths(archive)
     for sheet in ElementTree.fromstring(book).iterfind(".//{*}sheet"):
         part = parts.get(next((value for key, value in sheet.items() if key.endswith("}id")), None))
         if part in archive.namelist():
-            surveys[sheet.get("name", "")] = _survey_part(archive, part, bool(_NEVER_CALCULATED.search(book)))
+            surveys[sheet.get("name", "")] = _survey_part(archive, part, lengths, bool(_NEVER_CALCULATED.search(book)))
     return surveys
 
 
@@ -69,13 +72,23 @@ def without_strays(archive: zipfile.ZipFile, surveys: dict[str, SheetSurvey]) ->
     return copy
 
 
-def _survey_part(archive: zipfile.ZipFile, part: str, may_hold_zeros: bool) -> SheetSurvey:
-    survey = SheetSurvey(part=part)
+def _text_lengths(archive: zipfile.ZipFile) -> NDArray[np.int32]:
+    """Of each shared text, with its tags."""
+    chunks = _chunks(archive, _SHARED_TEXTS, b"si>") if _SHARED_TEXTS in archive.namelist() else ()
+    between_tags = (len(piece) for chunk in chunks for piece in chunk.split(b"si>")[:-1])
+    return np.fromiter(between_tags, np.int32)[1::2]
+
+
+def _survey_part(archive: zipfile.ZipFile, part: str, lengths: NDArray[np.int32], may_hold_zeros: bool) -> SheetSurvey:
+    survey, size = SheetSurvey(part=part), archive.getinfo(part).file_size
     zeros: list[Place] = []
     for number, chunk in enumerate(_chunks(archive, part)):
         if not number and (declared := _DIMENSION.search(chunk)):
             row, column = _place(*declared.groups())
             survey.cells = (row + 1) * (column + 1)
+        if not number and len(lengths):
+            shown = np.fromiter(map(int, _SHARED_TEXT.findall(chunk)), np.intp)
+            survey.text_bytes = int(lengths.take(shown, mode="clip").sum()) * size // max(1, len(chunk))
         merged = _MERGED.findall(chunk) if b"mergeCell " in chunk else ()
         survey.merged += [(_place(letters, first), int(last) - 1) for letters, first, last in merged]
         for cell in _formulas(chunk):
@@ -87,7 +100,6 @@ def _survey_part(archive: zipfile.ZipFile, part: str, may_hold_zeros: bool) -> S
                 may_hold_zeros = False
     if may_hold_zeros:  # XlsxWriter stores 0 for every formula
         survey.uncalculated += zeros
-    size = archive.getinfo(part).file_size
     # The declared extent counts formatted, empty cells too, and some writers declare only A1.
     if size < _CHUNK // 4 or not 1 < survey.cells <= size // _SMALLEST_CELL_BYTES:
         _measure(archive, survey)
@@ -122,12 +134,12 @@ def _beyond_gap(numbers: NDArray[np.int32], gap: int) -> NDArray[np.bool_]:
     return np.asarray(numbers > (before_gaps[0] if len(before_gaps) else used[-1]))
 
 
-def _chunks(archive: zipfile.ZipFile, part: str) -> Iterator[bytes]:
-    """Each ends with a row."""
+def _chunks(archive: zipfile.ZipFile, part: str, tag: bytes = b"row>") -> Iterator[bytes]:
+    """Each ends with the tag."""
     rest = b""
     with archive.open(part) as file:
         while data := file.read(_CHUNK):
-            done, end, rest = (rest + data).rpartition(b"row>")
+            done, end, rest = (rest + data).rpartition(tag)
             if done:
                 yield done + end
     yield rest

@@ -22,7 +22,8 @@ from cutline.work.progress import Progress
 
 _CELLS_AT_ONCE = 20_000
 _FEWEST_ROWS_AT_ONCE = 500
-_BYTES_A_CELL = 80  # the reader holds a list of the cells and then their rectangle
+_BYTES_A_CELL = 110  # the reader holds a list of the cells, which grows by doubling, and then their rectangle
+_BYTES_A_BYTE, _BYTES_A_BINARY_BYTE = 2, 8  # unpacked, for what cannot be surveyed
 _MOST_TOTALS = 5  # formulas in a column, beyond which they are its cases
 
 
@@ -97,6 +98,7 @@ class Workbook:
         stored = self._stored
         with stored.open() as file:
             if not stored.sample.startswith(b"PK"):
+                limits.check_memory(stored.name, _BYTES_A_BINARY_BYTE * stored.size)
                 return CalamineWorkbook.from_filelike(file)
             with zipfile.ZipFile(file) as archive:
                 self._surveys = _surveyed(stored.name, archive)
@@ -124,7 +126,7 @@ class Workbook:
         if name in self._loaded:
             return self._loaded[name]
         survey = self._survey(name)
-        _check_extent(self._stored.name, survey.cells)
+        _check_extent(self._stored.name, survey.cells, survey.text_bytes)
         with reader_failures(self._stored.name, "workbook"):
             sheet = self._book.get_sheet_by_name(name, load_merged_cells=self._is_binary)
             if self._is_binary:
@@ -179,7 +181,9 @@ def _surveyed(file: str, archive: zipfile.ZipFile) -> dict[str, SheetSurvey]:
     names = archive.namelist()
     if not any(name.startswith("xl/") or name == "content.xml" for name in names):
         raise _not_a_workbook(file, is_document=any(name.startswith(("word/", "ppt/")) for name in names))
-    limits.check_size(file, sum(member.file_size for member in archive.infolist()), limits.MOST_WORKBOOK_BYTES)
+    size = sum(member.file_size for member in archive.infolist())
+    limits.check_size(file, size, limits.MOST_WORKBOOK_BYTES)
+    limits.check_memory(file, size * (_BYTES_A_BINARY_BYTE if "xl/workbook.bin" in names else _BYTES_A_BYTE))
     if "content.xml" in names:
         if "META-INF/manifest.xml" in names and b"encryption-data" in archive.read("META-INF/manifest.xml"):
             raise locked(file)
@@ -189,9 +193,9 @@ def _surveyed(file: str, archive: zipfile.ZipFile) -> dict[str, SheetSurvey]:
     return survey_xlsx(archive) if {"xl/workbook.xml", "xl/_rels/workbook.xml.rels"} <= set(names) else {}
 
 
-def _check_extent(file: str, cells: int) -> None:
+def _check_extent(file: str, cells: int, text_bytes: int = 0) -> None:
     limits.check_cells(file, cells, limits.MOST_SHEET_CELLS)
-    limits.check_memory(file, cells * _BYTES_A_CELL)
+    limits.check_memory(file, cells * _BYTES_A_CELL + text_bytes)
 
 
 def _explain_failure(stored: Stored) -> None:
