@@ -1,8 +1,8 @@
 """Arrays as .npy streams, and long lists of text as two arrays."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
-from itertools import islice, pairwise
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain, islice, pairwise
 from typing import IO, Any
 
 import numpy as np
@@ -14,7 +14,6 @@ from cutline.data import limits
 Array = NDArray[Any]
 
 _BLOCK_BYTES = 1 << 20
-_BYTES_A_TEXT = 28  # while its end is worked out
 _BLOCK_TEXTS = 1 << 14  # small enough never to hold the interpreter's lock for a frame
 
 
@@ -27,9 +26,32 @@ def require(holds: object, fault: str) -> None:
         raise Damaged(fault)
 
 
-def write_array(file: IO[bytes], array: Array, advance: Callable[[int], None]) -> None:
-    npy.write_array_header_1_0(file, npy.header_data_from_array_1_0(array))
-    for block in _blocks(array):
+class EncodedTexts:
+    """Texts as they will be written. They are encoded a block at a time, so that saving makes no copy of them."""
+
+    def __init__(self, texts: Sequence[str]) -> None:
+        self._texts = texts
+        sizes = (map(len, block if "".join(block).isascii() else map(_encoded, block)) for block in self._blocks())
+        ends = np.fromiter(chain.from_iterable(sizes), np.int64, len(texts))
+        self.nbytes = int(np.cumsum(ends, out=ends)[-1])
+        self.ends = ends.astype(np.int32) if self.nbytes < 2**31 else ends
+
+    def __iter__(self) -> Iterator[bytes]:
+        return (_encoded("".join(block)) for block in self._blocks())
+
+    def _blocks(self) -> Iterator[list[str]]:
+        rest, step = iter(self._texts), _BLOCK_BYTES * len(self._texts) // (limits.text_bytes(self._texts) + 1) + 1
+        return iter(lambda: list(islice(rest, min(step, _BLOCK_TEXTS))), [])
+
+
+def write_array(file: IO[bytes], array: Array | EncodedTexts, advance: Callable[[int], None]) -> None:
+    blocks: Iterable[bytes | memoryview]
+    if isinstance(array, EncodedTexts):
+        header, blocks = {"descr": "|u1", "fortran_order": False, "shape": (array.nbytes,)}, array
+    else:
+        header, blocks = dict(npy.header_data_from_array_1_0(array)), _blocks(array)
+    npy.write_array_header_1_0(file, header)
+    for block in blocks:
         file.write(block)
         advance(len(block))
 
@@ -57,19 +79,6 @@ class StoredTexts(Sequence[str]):
 
     def __init__(self, utf8: Array, ends: Array) -> None:
         self.utf8, self.ends = utf8, ends
-
-    @classmethod
-    def of(cls, texts: Sequence[str]) -> "StoredTexts":
-        if isinstance(texts, StoredTexts):
-            return texts
-        limits.check_room("Saving this project", limits.text_bytes(texts) + _BYTES_A_TEXT * len(texts))
-        content, lengths, rest = bytearray(), [], iter(texts)
-        while block := list(islice(rest, _BLOCK_TEXTS)):
-            whole = "".join(block)
-            content += _encoded(whole)
-            lengths.append(np.fromiter(map(len, block if whole.isascii() else map(_encoded, block)), np.int64))
-        ends = np.concatenate(lengths).cumsum().astype(np.int32 if len(content) < 2**31 else np.int64)
-        return cls(np.frombuffer(content, np.uint8), ends)
 
     def check(self) -> None:
         utf8, ends, fault = self.utf8, self.ends, "a column’s texts are garbled"

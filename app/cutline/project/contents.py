@@ -12,7 +12,7 @@ from typing import IO, Any
 
 from cutline.crossval.results.sections import sections
 from cutline.data import limits
-from cutline.project.arrays import Array, Damaged, StoredTexts, read_array, require
+from cutline.project.arrays import Array, Damaged, EncodedTexts, StoredTexts, read_array, require
 from cutline.project.checks import check
 from cutline.project.migrations import VERSION, migrate
 from cutline.project.names import DOCUMENT
@@ -36,7 +36,7 @@ class Packer:
 
     def __init__(self, keeps_folders: bool = False) -> None:
         self.keeps_folders = keeps_folders
-        self.arrays: dict[str, Array] = {}  # those of the last document
+        self.arrays: dict[str, Array | EncodedTexts] = {}  # those of the last document
         self._numbers = count(1)
         self._known: dict[Hashable, tuple[object, Any]] = {}  # holds each subject, so that its address stays its own
         self._earlier: dict[Hashable, tuple[object, Any]] = {}
@@ -50,14 +50,18 @@ class Packer:
 
     def put(self, array: Array) -> str:
         place = (array.__array_interface__["data"][0], array.shape, array.strides, array.dtype.str)
-        name: str = self._once(place, array, lambda: f"{next(self._numbers)}.npy")
+        return self._named(place, array)
+
+    def put_texts(self, texts: Sequence[str]) -> dict[str, str]:
+        if isinstance(texts, StoredTexts):
+            return {"utf8": self.put(texts.utf8), "ends": self.put(texts.ends)}
+        encoded = self._once(id(texts), texts, lambda: EncodedTexts([texts] if isinstance(texts, str) else texts))
+        return {"utf8": self._named(id(encoded), encoded), "ends": self.put(encoded.ends)}
+
+    def _named(self, key: Hashable, array: Array | EncodedTexts) -> str:
+        name: str = self._once(key, array, lambda: f"{next(self._numbers)}.npy")
         self.arrays[name] = array
         return name
-
-    def pack(self, texts: Sequence[str]) -> StoredTexts:
-        listed = [texts] if isinstance(texts, str) else texts
-        packed: StoredTexts = self._once(id(texts), texts, lambda: StoredTexts.of(listed))
-        return packed
 
     def _once(self, key: Hashable, subject: object, make: Callable[[], Any]) -> Any:
         if key not in self._known:

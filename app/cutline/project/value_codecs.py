@@ -33,7 +33,7 @@ class Shelf(Protocol):
 
     def put(self, array: Array) -> str: ...
 
-    def pack(self, texts: Sequence[str]) -> StoredTexts: ...
+    def put_texts(self, texts: Sequence[str]) -> dict[str, str]: ...
 
 
 class Unpacking(NamedTuple):
@@ -70,11 +70,6 @@ def _expect_known(stored: dict[str, Json], known: typing.Container[str], name: s
         require(key in known, f"“{key[:40]}” is not a known part of “{name}”")
 
 
-def _packed(texts: Sequence[str], shelf: Shelf) -> dict[str, str]:
-    packed = shelf.pack(texts)
-    return {"utf8": shelf.put(packed.utf8), "ends": shelf.put(packed.ends)}
-
-
 def _unpacked(stored: dict[str, Json], unpacking: Unpacking, name: str) -> StoredTexts:
     _expect(stored.keys() == {"utf8", "ends"}, name)
     packed = StoredTexts(unpacking.array(stored["utf8"]), unpacking.array(stored["ends"]))
@@ -103,7 +98,7 @@ class _Text(_Plain):
 
     def write(self, value: str, shelf: Shelf) -> Json:
         text = str(value)
-        return text if len(text) <= _MOST_LISTED_LETTERS else _packed(text, shelf)
+        return text if len(text) <= _MOST_LISTED_LETTERS else shelf.put_texts(text)
 
     def read(self, stored: Json, unpacking: Unpacking, name: str) -> object:
         if isinstance(stored, dict):
@@ -197,7 +192,7 @@ class _Texts(_Tuple):
     kind = Sequence
 
     def write(self, value: Sequence[str], shelf: Shelf) -> Json:
-        return super().write(value, shelf) if len(value) <= _MOST_LISTED_TEXTS else _packed(value, shelf)
+        return super().write(value, shelf) if len(value) <= _MOST_LISTED_TEXTS else shelf.put_texts(value)
 
     def read(self, stored: Json, unpacking: Unpacking, name: str) -> object:
         if isinstance(stored, dict):

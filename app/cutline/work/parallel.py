@@ -9,9 +9,13 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
 def each(function: Callable[[T], R], items: Sequence[T], rows: int) -> list[R]:
     """`map`, on several threads where `rows` in all are enough to repay starting them."""
     if rows < 200_000 or len(items) < 2:
         return [function(item) for item in items]
-    with ThreadPoolExecutor(min(len(items), os.cpu_count() or 1, 8)) as pool:
+    with ThreadPoolExecutor(min(len(items), cores(), 8)) as pool:
         return list(pool.map(function, items))

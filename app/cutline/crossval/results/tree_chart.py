@@ -4,9 +4,9 @@ import heapq
 import textwrap
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import Protocol
 
 from cutline.charts.chart import Axis, Chart, Layer, Segments, Text, series
+from cutline.crossval.learners.explanation import TreeNode
 from cutline.text import formats
 
 Places = dict[int, tuple[float, float]]
@@ -17,18 +17,7 @@ _BRANCHES = "ABCDEFGH"
 _LINE, _LINES, _CLASS_NAME = 21, 3, 14  # characters, lines, characters
 
 
-class Node(Protocol):
-    @property
-    def counts(self) -> tuple[int, ...]: ...
-    @property
-    def question(self) -> str: ...
-    @property
-    def yes(self) -> int: ...
-    @property
-    def no(self) -> int: ...
-
-
-def _places(nodes: Sequence[Node], root: int) -> Places:
+def _places(nodes: Sequence[TreeNode], root: int) -> Places:
     """Where each node that is drawn goes. The branches with most cases are opened first."""
     opened: set[int] = set()
     queue = [(0, 0, root)]
@@ -52,7 +41,7 @@ def _places(nodes: Sequence[Node], root: int) -> Places:
     return found
 
 
-def tree_charts(nodes: Sequence[Node], classes: Sequence[str], calls: Sequence[int]) -> tuple[Chart, ...]:
+def tree_charts(nodes: Sequence[TreeNode], classes: Sequence[str], calls: Sequence[int]) -> tuple[Chart, ...]:
     """The top of the tree, then the first few branches that did not fit. `calls` is each node's predicted class."""
     roots, layouts = [0], []
     for root in roots:
@@ -68,7 +57,12 @@ def tree_charts(nodes: Sequence[Node], classes: Sequence[str], calls: Sequence[i
 
 
 def _chart(
-    title: str, nodes: Sequence[Node], classes: Sequence[str], calls: Sequence[int], at: Places, names: dict[int, str]
+    title: str,
+    nodes: Sequence[TreeNode],
+    classes: Sequence[str],
+    calls: Sequence[int],
+    at: Places,
+    names: dict[int, str],
 ) -> Chart:
     layers: list[Layer] = []
     ends = sorted((index for index in at if nodes[index].yes not in at), key=at.__getitem__)
@@ -101,6 +95,6 @@ def _chart(
     return Chart(title, x_axis, y_axis, tuple(layers), subtitle=_KEY, grid=False)
 
 
-def _questions(nodes: Sequence[Node], index: int) -> int:
+def _questions(nodes: Sequence[TreeNode], index: int) -> int:
     node = nodes[index]
     return 1 + _questions(nodes, node.yes) + _questions(nodes, node.no) if node.question else 0

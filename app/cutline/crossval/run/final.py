@@ -11,7 +11,6 @@ from cutline.crossval.run import cutoffs, measures
 from cutline.crossval.run.job import RunPlan
 from cutline.crossval.run.measures import HeldOut
 from cutline.stats.estimate import Estimate
-from cutline.stats.metrics import METRICS
 
 _IMPORTANCE_ROWS = 1_000
 _SHUFFLES, _FEW_PREDICTORS = 3, 12  # with more predictors, each is shuffled once
@@ -57,8 +56,7 @@ def _importances(job: RunPlan, tested: list[tuple[Fit, Rows]], cuts: Floats) -> 
         batch = shuffled[start : start + _COPIES_AT_ONCE]
         parts = [HeldOut.of(cases, rows, _with_shuffles(fit, rows, batch, random), cuts) for fit, rows in tested]
         merits += measures.measure(cases, HeldOut.joined(parts), job.metrics[:1])[:, 0].tolist()
-    sign = -1 if METRICS[job.plan.metric].better == "lower" else 1
-    losses = sign * (merits[0] - np.reshape(merits[1:], (-1, shuffles)).mean(axis=1))
+    losses = job.sign * (merits[0] - np.reshape(merits[1:], (-1, shuffles)).mean(axis=1))
     ranked = sorted(zip(losses.tolist(), cases.features, strict=True), key=lambda pair: -pair[0])
     return tuple(Effect(feature.name, Estimate(loss)) for loss, feature in ranked if not np.isnan(loss))
 

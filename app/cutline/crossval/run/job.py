@@ -15,8 +15,9 @@ from cutline.crossval.learners.catalogue import ModelGrid
 from cutline.crossval.results import outcome
 from cutline.crossval.results.outcome import Plan
 from cutline.crossval.run.measures import shown_metrics
-from cutline.crossval.run.task_pool import cores
 from cutline.crossval.schemes import Design, Sides, Split
+from cutline.stats.metrics import METRICS
+from cutline.work.parallel import cores
 
 _LANE_BYTES = 500e6  # for all lanes together, though there are always two where there are two cores
 _INNER_COST = 2.4  # of a nested search, in plain fits
@@ -50,6 +51,11 @@ class RunPlan:
     def metrics(self) -> tuple[str, ...]:
         """The optimised one first."""
         return tuple(dict.fromkeys((self.plan.metric, *shown_metrics(len(self.cases.classes)))))
+
+    @property
+    def sign(self) -> int:
+        """Times the optimised metric, higher is better."""
+        return -1 if METRICS[self.plan.metric].better == "lower" else 1
 
     @property
     def source(self) -> str:

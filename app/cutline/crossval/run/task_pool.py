@@ -4,7 +4,6 @@ Threads come first: large fits release the interpreter's lock, the data is not c
 seconds to import, is imported once. Only work that threads cannot share, and enough of it, gets more processes.
 """
 
-import os
 import queue
 import threading
 from collections import deque
@@ -20,10 +19,6 @@ from cutline.work.worker import Worker
 Task = Callable[[Any], Any]  # called with what all the tasks share
 _POLL = 0.1  # seconds
 _adopted: Any = None  # in a helper process, what the tasks share
-
-
-def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 @contextmanager

@@ -103,8 +103,7 @@ def figures(job: RunPlan, trials: Sequence[Trial], pooled: bool) -> Floats:
 
 def choose(job: RunPlan, grid: ModelGrid, trials: Sequence[Trial], pooled: bool) -> Tuning:
     """The best candidate, or the simplest near it. Ties go to the simpler, and gaps in the figures count against."""
-    sign = -1 if METRICS[job.plan.metric].better == "lower" else 1
-    values = sign * figures(job, trials, pooled)[:, :, 0]
+    values = job.sign * figures(job, trials, pooled)[:, :, 0]
     means = measures.mean_and_sd(values)[0]
     failures = [candidate for trial in trials for candidate in trial.failed]
     gaps = np.isnan(values).sum(axis=0) + np.bincount(failures, minlength=len(means))

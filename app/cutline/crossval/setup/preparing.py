@@ -31,6 +31,7 @@ USUAL_TEST_SHARE, _MOST_TEST_SHARE = 0.25, 0.9
 _LONGEST_RUN = 2 * 3600  # seconds
 _TIME_UNITS = ((60, "minute", 5400), (3600, "hour", 172_800), (86_400, "day", np.inf))  # seconds, name, limit
 _BYTES_A_ROW = 70  # for finding copies and making the splits
+_LIBRARY_BYTES = 400_000_000
 _MOST_SEED = 2**31
 # A test part's AUC then has a standard error of about 0.01. With fewer, nested cross-validation is far more precise.
 _ENOUGH_OF_EACH, _ENOUGH_GROUPS = 2_000, 1_000
@@ -72,6 +73,7 @@ class Prepared:
             )
         own_copy = sum(feature.values.nbytes for feature in job.cases.features)
         needed = own_copy + job.lanes * job.fit_bytes + job.prediction_bytes
+        needed += min(needed, _LIBRARY_BYTES)  # in full only for a large run: a small one is always worth trying
         limits.check_room("This run", needed, "use fewer rows, predictors or models")
 
 

@@ -30,6 +30,7 @@ AS_FOUND = ReadOptions()
 _MOST_MATRIX_LINES = MOST_CLASSES + 100
 _HEAD_ROWS = 30
 _JSON_BYTES_A_BYTE = 3  # as bytes, as text and as columns
+_WIDE_TEXT_BYTES = 2  # more, since one emoji widens every character of a text
 _MOST_MATRIX_BYTES = 30_000_000
 
 
@@ -117,7 +118,8 @@ class OpenFile:
             return read_package_file(stored, self._kind, progress)
         if json_tables.is_json(stored, stored.sample[:400].replace(b"\0", b"").decode("ascii", errors="ignore")):
             limits.check_size(stored.name, stored.size, limits.MOST_JSON_BYTES)
-            limits.check_memory(stored.name, _JSON_BYTES_A_BYTE * stored.size)
+            widened = 0 if stored.telling_lines.isascii() else _WIDE_TEXT_BYTES
+            limits.check_memory(stored.name, (_JSON_BYTES_A_BYTE + widened) * stored.size)
             return json_tables.read_json(stored, self._text(), options, progress)
         return read_delimited(stored, options, progress)
 

@@ -28,8 +28,7 @@ _NEXT_LINE = re.compile(r"\}\s*\n(?=\{)")
 _STEP = 10_000
 _CHARACTERS_AT_ONCE = 1 << 18
 _MOST_FAILED_CUTS = 20
-_BYTES_A_CHARACTER = 8  # of a document that is held whole
-_BYTES_A_LIST = 250
+_BYTES_A_MARK = {"[": 250, ":": 100, ",": 40}  # in a document that is held whole: for a list, a field and a value
 _LONGEST_INNER_LIST = 20
 
 
@@ -158,7 +157,7 @@ def _parsed_records(piece: str, is_list: bool, is_last: bool) -> list[Record] | 
 
 
 def _from_document(source: Source, text: str, progress: Progress) -> Table:
-    limits.check_memory(source.name, _BYTES_A_CHARACTER * len(text) + _BYTES_A_LIST * text.count("["))
+    limits.check_memory(source.name, 2 * len(text) + sum(size * text.count(at) for at, size in _BYTES_A_MARK.items()))
     data = _tabular_part(_values(text, progress))
     if not data:
         raise _no_table(source)

@@ -26,7 +26,7 @@ _READERS = {
 }
 
 _STEP = 50_000
-_BYTES_A_CELL = 45  # the reader makes an object of each
+_BYTES_A_CELL = 36  # the reader makes an object of each, besides the letters of a text
 _ANY_BYTES = "latin1"
 # Places in the header of an SPSS file, and the record that describes eight bytes of a case.
 _LAYOUT_CODE, _WEIGHT_INDEX, _FIRST_VARIABLE = 64, 76, 176
@@ -73,7 +73,7 @@ def read_package_file(stored: Stored, kind: str, progress: Progress) -> Table:
         names = list(about.column_names)
         rows = about.number_rows or stored.size // max(1, sum(about.variable_storage_width.values()))
         limits.check_shape(stored.name, rows, len(names))
-        limits.check_memory(stored.name, rows * len(names) * _BYTES_A_CELL, rows)
+        limits.check_memory(stored.name, rows * len(names) * _BYTES_A_CELL + 1.5 * stored.size, rows)
         progress(None, "Reading the rows")
         data = file.cells(names)
     builders: list[ColumnBuilder] = []
