@@ -220,4 +220,4 @@ class MetricTable(QTableView):
         painter.setPen(self._colours[colour])
         if side == LEFT:  # a value is never cut
             text = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, area.width())
-        painter.drawText(area, side, text)
+        painter.drawText(area, side.value, text)  # PySide is several times slower to take the flag itself
