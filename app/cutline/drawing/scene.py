@@ -30,6 +30,7 @@ class ChartScene:
         self.chart: Chart | None = None
         self._layers: list[Shape] = []
         self._marks: list[Shape] = []
+        self._mark_looks: list[tuple[object, ...]] = []
         self._captions = Captions(plot, look, font)
         self.frame = Frame((0, 1), (0, 1), 1, 1)
         self.is_changing = False
@@ -47,7 +48,8 @@ class ChartScene:
         old, self.chart = self.chart, chart
         same_axes = old is not None and (old.x, old.y, old.grid) == (chart.x, chart.y, chart.grid)
         same_layers = old is not None and old.layers is chart.layers
-        same_marks = old is not None and list(map(look_of, old.marks)) == list(map(look_of, chart.marks))
+        looks = list(map(look_of, chart.marks))
+        same_marks, self._mark_looks = old is not None and looks == self._mark_looks, looks
         self.is_changing = True
         if not same_layers:
             self._layers = self._rebuilt(self._layers, chart.layers)

@@ -44,11 +44,12 @@ class Evaluation:
         self.is_what_if = study.is_what_if and self.index == study.model
         self._estimates: dict[tuple[str, str | None], Estimate] = {}
 
-    def prepare(self) -> "Evaluation":
+    def prepare(self, with_curves: bool = True) -> "Evaluation":
         """Do the slow work behind the first screen now, so that reading it later is quick."""
         if self.sweep is not None and self.scores is not None:
             self.scores.areas(self.data_classes.index(self.positive))
-            self.curve_estimate("average_precision")
+            if with_curves:
+                self.curve_estimate("average_precision")
             if self.scores.per_class:
                 self.rest_of_matrix(self.positive)
         self.estimate("roc_auc")

@@ -1,25 +1,29 @@
 """Paints and edits one cell of the matrix."""
 
-from functools import lru_cache
+from typing import NamedTuple
 
-from PySide6.QtCore import QAbstractItemModel, QRect, QRectF, Qt, Signal
-from PySide6.QtGui import QBrush, QColor, QFont, QFontMetrics, QGuiApplication, QKeyEvent, QKeySequence, QPainter, QPen
+from PySide6.QtCore import QAbstractItemModel, QRect, Qt, Signal
+from PySide6.QtGui import QBrush, QGuiApplication, QKeyEvent, QKeySequence, QPainter, QPen
 from PySide6.QtWidgets import QLineEdit, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from cutline.charts.distribution import ERRORS
-from cutline.drawing.look import Look
 from cutline.stats.matrix import outcome_of
 from cutline.ui.matrix.model import MatrixCell, MatrixModel
 from cutline.ui.widgets.faults import guarded
 from cutline.ui.widgets.grid_view import Index
+from cutline.ui.widgets.letters import Letters, letters, tint
 from cutline.ui.widgets.theme import theme
 
-_CENTRE = Qt.AlignmentFlag.AlignCenter
-_UNCLIPPED = (_CENTRE | Qt.TextFlag.TextDontClip).value
 CURSOR, SELECTION = "ink", "muted"  # the colours of their outlines
 _MARGINS = 10
 _LONGEST = "false alarm · 00%"  # where it does not fit, no cell shows its share
-_AS_ZEROS = str.maketrans("123456789", "0" * 9)
+
+
+class _Line(NamedTuple):
+    text: str
+    scale: float = 1.0
+    bold: bool = False
+    colour: str = "ink"
 
 
 @guarded
@@ -48,38 +52,34 @@ class CellDelegate(QStyledItemDelegate):
         self, painter: QPainter, row: int, column: int, area: QRect, is_selected: bool, outline: str
     ) -> None:
         """`outline` is the colour of the cursor or the selection, if the cell has one."""
-        cell, look = self._model.cell(row, column), theme().look
-        is_binary = self._model.size == 2
+        cell = self._model.cell(row, column)
         if not cell.outcome:
             if is_selected:
-                painter.fillRect(area, _tint(look, "accent", 8))
-            _write(painter, area, [(cell.main, 1.0, False, "muted")], look)
+                painter.fillRect(area, tint("accent", 8))
+            _write(painter, area, [_Line(cell.main, colour="muted")])
             return
-        colour = self._colour(cell)
+        is_binary, colour = self._model.size == 2, self._colour(cell)
         is_lit = self.lit is not None and self._outcome(row, column, cell) in self.lit
-        painter.setOpacity(0.3 if self.lit is not None and not is_lit else 1)
-        box = QRectF(area).adjusted(2, 2, -2, -2)
-        heat = 9 + 32 * (cell.share or 0) ** 0.7 if self.heat else 9
-        fill = _tint(look, colour, round(heat)) if cell.cases or is_binary else _tint(look, "faint", 25)
         if is_lit and outline != CURSOR:
             outline = colour
-        painter.setPen(QPen(look.colour(outline), 2) if outline else Qt.PenStyle.NoPen)
-        painter.setBrush(fill)
+        painter.setOpacity(0.3 if self.lit is not None and not is_lit else 1)
+        box = area.adjusted(2, 2, -2, -2)
+        heat = 9 + 32 * (cell.share or 0) ** 0.7 if self.heat else 9
+        painter.setPen(QPen(tint(outline), 2) if outline else Qt.PenStyle.NoPen)
+        painter.setBrush(tint(colour, round(heat)) if cell.cases or is_binary else tint("faint", 25))
         painter.drawRoundedRect(box, 5, 5)
         if is_binary:  # the same swatch as in the score plot: solid when right, hatched when wrong
             pattern = Qt.BrushStyle.BDiagPattern if cell.outcome in ERRORS else Qt.BrushStyle.SolidPattern
-            painter.fillRect(
-                QRectF(box.left() + 4, box.top() + 5, 6, box.height() - 10), QBrush(look.colour(colour), pattern)
-            )
+            painter.fillRect(box.left() + 4, box.top() + 5, 6, box.height() - 10, QBrush(tint(colour), pattern))
             area = area.adjusted(10, 0, 0, 0)
-        _write(painter, area, self._lines(cell, is_binary, area.width()), look)
+        _write(painter, area, self._lines(cell, is_binary, area.width()))
         painter.setOpacity(1)
 
     def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
         editor = _CountEditor(parent)
         editor.block_pasted.connect(lambda: self._hand_over(editor))
         editor.setAccessibleName("Count")
-        editor.setAlignment(_CENTRE)
+        editor.setAlignment(Qt.AlignmentFlag.AlignCenter)
         editor.setFont(theme().font(1.4 if self._model.size == 2 else 1))
         return editor
 
@@ -112,56 +112,38 @@ class CellDelegate(QStyledItemDelegate):
         actual, predicted = (self._model.matrix.classes[at] == self.lit_class for at in self._model.place(row, column))
         return outcome_of(actual, predicted)
 
-    def _lines(self, cell: MatrixCell, is_binary: bool, width: int) -> list[tuple[str, float, bool, str]]:
-        """Text, size, boldness and colour, most needed first."""
+    def _lines(self, cell: MatrixCell, is_binary: bool, width: int) -> list[_Line]:
+        """Most needed first."""
         weighted = f"weighted {cell.weighted}" if cell.weighted and self._model.shown_as != "weighted" else ""
         money = cell.money and f"worth {cell.money}"
         if not is_binary:
-            first = (cell.main, 1.05, cell.is_right, "ink" if cell.cases else "muted")
-            return [first, (money or weighted or cell.second, 0.85, False, "ink")] if cell.cases else [first]
+            first = _Line(cell.main, 1.05, cell.is_right, "ink" if cell.cases else "muted")
+            return [first, _Line(money or weighted or cell.second, 0.85)] if cell.cases else [first]
         plain, formal = self._model.names_of(cell)
-        has_room = _width(theme().look, _LONGEST, 0.8, False) <= width - _MARGINS
+        has_room = letters(0.8).width(_LONGEST) <= width - _MARGINS
         share = f" · {cell.second}" if has_room and cell.share is not None else ""
         return [
-            (cell.main, 1.45, True, "ink"),
-            (plain + share, 0.92, False, "ink"),
-            (money or weighted or formal.split(",")[0], 0.85, bool(money), "ink"),
+            _Line(cell.main, 1.45, bold=True),
+            _Line(plain + share, 0.92),
+            _Line(money or weighted or formal.split(",")[0], 0.85, bold=bool(money)),
         ]
 
 
-def _write(painter: QPainter, area: QRect, lines: list[tuple[str, float, bool, str]], look: Look) -> None:
+def _write(painter: QPainter, area: QRect, lines: list[_Line]) -> None:
     """As many of the lines as fit, each shrunk to the cell's width: a number must never be cut."""
-    fitted: list[tuple[str, QFont, int, str]] = []
-    height = 0
-    for text, size, bold, colour in lines:
-        font, line_height = _font(look, size, bold)
-        width, room = _width(look, text.translate(_AS_ZEROS), size, bold), area.width() - _MARGINS
-        if width > room:
-            font = _font(look, max(0.4, int(20 * size * room / width) / 20), bold)[0]
-        if fitted and height + line_height > area.height() - 4:
+    fitted: list[tuple[_Line, Letters, int]] = []
+    left, top, width, height = area.left(), area.top(), area.width(), area.height()
+    used = 0
+    for line in lines:
+        font = letters(line.scale, line.bold)
+        line_height = round(font.capital_height * 1.62)
+        if fitted and used + line_height > height - 4:
             break
-        fitted.append((text, font, line_height, colour))
-        height += line_height
-    top = area.top() + (area.height() - height) // 2
-    for text, font, line_height, colour in fitted:
-        painter.setFont(font)
-        painter.setPen(_tint(look, colour, 100))
-        painter.drawText(area.left(), top, area.width(), line_height, _UNCLIPPED, text)
+        if (needed := font.width(line.text)) > width - _MARGINS:
+            font = letters(max(0.4, int(20 * line.scale * (width - _MARGINS) / needed) / 20), line.bold)
+        fitted.append((line, font, line_height))
+        used += line_height
+    top += (height - used) // 2
+    for line, font, line_height in fitted:
+        font.write(painter, QRect(left, top, width, line_height), line.text, line.colour)
         top += line_height
-
-
-@lru_cache(maxsize=64)
-def _font(look: Look, size: float, bold: bool) -> tuple[QFont, int]:
-    """With the height of its line. `look` is new whenever the theme changes, which renews the cache."""
-    font = theme().font(size, bold)
-    return font, round(QFontMetrics(font).capHeight() * 1.62)
-
-
-@lru_cache(maxsize=256)
-def _width(look: Look, text: str, size: float, bold: bool) -> int:
-    return QFontMetrics(_font(look, size, bold)[0]).horizontalAdvance(text)
-
-
-@lru_cache(maxsize=256)
-def _tint(look: Look, role: str, percent: int) -> QColor:
-    return look.tint(role, percent / 100)

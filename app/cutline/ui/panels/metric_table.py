@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from PySide6.QtCore import QAbstractTableModel, QLineF, QPointF, QRect, Qt
-from PySide6.QtGui import QFont, QPainter, QPaintEvent, QPen
+from PySide6.QtGui import QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QFrame, QHeaderView, QTableView
 
 from cutline.stats.estimate import Estimate
@@ -14,7 +14,7 @@ from cutline.ui.widgets.areas import cells_in
 from cutline.ui.widgets.basics import tip
 from cutline.ui.widgets.faults import guarded
 from cutline.ui.widgets.grid_view import LEFT, RIGHT, ROOT, Index, Role
-from cutline.ui.widgets.theme import theme
+from cutline.ui.widgets.letters import Letters, letters, tint
 
 NAME, VALUE, INTERVAL, NEW = range(4)
 COLUMNS = (NAME, VALUE, INTERVAL, NEW)
@@ -121,11 +121,11 @@ class _Header(QHeaderView):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         these, new = (self._model.headings[at] for at in (VALUE, NEW))
-        area, look = self.viewport().rect().adjusted(0, 0, -4, 0), theme().look
+        area = self.viewport().rect().adjusted(0, 0, -4, 0)
         before_new = area.right() - self.fontMetrics().horizontalAdvance(f"{these}  {new}")
         with QPainter(self.viewport()) as painter:
-            painter.fillRect(self.viewport().rect(), look.colour("paper"))
-            painter.setPen(look.colour("muted"))
+            painter.fillRect(self.viewport().rect(), tint("paper"))
+            painter.setPen(tint("muted"))
             painter.drawText(area, RIGHT, new)
             area.setLeft(min(self.sectionViewportPosition(VALUE) + 12, before_new))
             painter.drawText(area, LEFT, these)
@@ -153,47 +153,41 @@ class MetricTable(QTableView):
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.verticalHeader().setMinimumSectionSize(8)
         self.verticalHeader().hide()
-        self.restyle()
 
     def show_values(self, evaluation: Evaluation) -> None:
         """For a frame of a drag."""
         self._model.show_values(evaluation)
         self.viewport().update(self.columnViewportPosition(VALUE) + 2, 0, self.columnWidth(VALUE) - 4, self.height())
 
-    def restyle(self) -> None:
-        look = theme().look
-        self._plain, self._bold, self._small = theme().font(), theme().font(bold=True), theme().font(0.92)
-        self._colours = {role: look.colour(role) for role in ("ink", "muted", "accent")}
-        self._hover = look.tint("accent", 0.1)
-        self._track, self._bar = QPen(look.colour("faint"), 1), QPen(look.tint("accent", 0.5), 4)
-        self._dot = QPen(look.colour("accent"), 7, Qt.PenStyle.SolidLine, Qt.PenCapStyle.RoundCap)
-
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self.viewport()) as painter:
             for at, column, area in cells_in(self, event.rect()):
-                row = self._model.rows[at]
-                if row.metric is None:  # a heading runs across all the columns
-                    painter.save()
-                    painter.setClipRect(area)
-                    across = QRect(0, area.top(), self.viewport().width(), area.height())
-                    self._write(painter, across, row.name, self._bold, "accent", LEFT)
-                    painter.restore()
-                    continue
-                if at == self.marked:
-                    painter.fillRect(area, self._hover)
-                if column == INTERVAL:
-                    self._paint_interval(painter, area, row, row.metric)
-                elif column == NAME:
-                    self._write(painter, area, row.name, self._plain, "ink", LEFT)
-                else:  # the figure to quote is the bold one
-                    font = self._bold if column == NEW or not self._model.corrected(row) else self._plain
-                    self._write(painter, area, self._model.text(row, column), font, "ink", RIGHT)
+                self._paint_cell(painter, at, column, area)
+
+    def _paint_cell(self, painter: QPainter, at: int, column: int, area: QRect) -> None:
+        row = self._model.rows[at]
+        if row.metric is None:  # a heading runs across all the columns
+            painter.setClipRect(area)
+            across = QRect(0, area.top(), self.viewport().width(), area.height())
+            _write_left(painter, across, row.name, letters(bold=True), "accent")
+            painter.setClipping(False)
+            return
+        if at == self.marked:
+            painter.fillRect(area, tint("accent", 10))
+        if column == INTERVAL:
+            self._paint_interval(painter, area, row, row.metric)
+        elif column == NAME:
+            _write_left(painter, area, row.name, letters(), "ink")
+        else:
+            is_quoted = column == NEW or not self._model.corrected(row)
+            text = self._model.text(row, column)
+            letters(bold=is_quoted).write(painter, area.adjusted(0, 0, -4, 0), text, "ink", "right")
 
     def _paint_interval(self, painter: QPainter, area: QRect, row: MetricRow, metric: Metric) -> None:
         estimate = self._model.estimate(row)
         has_cases = self._model.evaluation is not None and self._model.evaluation.matrix.total
         text = estimate.reason if estimate.value is None and has_cases else metric.interval_text(estimate)
-        self._write(painter, area, text, self._small, "muted", LEFT)
+        _write_left(painter, area, text, letters(0.92), "muted")
         left, right = area.left() + self.text_width, area.right() - 6
         floor, ceiling = metric.range
         if estimate.value is None or metric.style == "p" or ceiling > 1 or right - left < 30:
@@ -204,20 +198,15 @@ class MetricTable(QTableView):
             return QPointF(left + share * (right - left), area.center().y() + 1.5)
 
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setPen(self._track)
+        painter.setPen(QPen(tint("faint"), 1))
         painter.drawLine(QLineF(at(floor), at(ceiling)))
         if estimate.low is not None and estimate.high is not None:
-            painter.setPen(self._bar)
+            painter.setPen(QPen(tint("accent", 50), 4))
             painter.drawLine(QLineF(at(estimate.low), at(estimate.high)))
-        painter.setPen(self._dot)
+        painter.setPen(QPen(tint("accent"), 7, Qt.PenStyle.SolidLine, Qt.PenCapStyle.RoundCap))
         painter.drawPoint(at(estimate.value))
 
-    def _write(
-        self, painter: QPainter, cell: QRect, text: str, font: QFont, colour: str, side: Qt.AlignmentFlag
-    ) -> None:
-        area = cell.adjusted(4, 0, -4, 0)
-        painter.setFont(font)
-        painter.setPen(self._colours[colour])
-        if side == LEFT:  # a value is never cut
-            text = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, area.width())
-        painter.drawText(area, side.value, text)  # PySide is several times slower to take the flag itself
+
+def _write_left(painter: QPainter, cell: QRect, text: str, font: Letters, colour: str) -> None:
+    area = cell.adjusted(4, 0, -4, 0)
+    font.write(painter, area, font.elided(text, area.width()), colour, "left")

@@ -40,6 +40,7 @@ from cutline.ui.widgets.faults import guarded
 from cutline.ui.widgets.presenting import HiddenInPresentation
 from cutline.ui.widgets.refusal import Field
 from cutline.ui.widgets.theme import theme
+from cutline.work.memo import Slow, without_waiting
 
 _FEWEST_SPARE_ROWS = 6  # with less room than this left over, the list stays short
 _LEAST_NAME = "No-information"
@@ -71,16 +72,23 @@ class MetricsPanel(Panel[ShownMetrics]):
         self.view = self._table()
         head = row(self._title, None, self._beta_name, self._beta, self._more, spacing=4)
         self.setLayout(column(HiddenInPresentation(column(self._summary)), 6, head, (self.view, 1), spacing=0))
-        theme().changed.connect(self._restyle)
+        theme().changed.connect(self._fit)
 
     def follow(self) -> None:
         """In a drag the values follow every frame, and the sentences and intervals a moment later."""
-        if self.store.evaluation is None or not self.store.is_mid_drag:
+        evaluation = self.store.evaluation
+        if evaluation is None or not self.store.is_mid_drag:
             self.refresh()
             return
-        self.view.show_values(self.store.evaluation)
-        self._show_title(self.store.evaluation)
-        super().follow()
+        try:
+            with without_waiting():
+                _work_out_slow(evaluation, self.model.rows)
+        except Slow:  # at another prevalence
+            self.refresh()
+        else:
+            self.view.show_values(evaluation)
+            self._show_title(evaluation)
+            super().follow()
 
     def compute(self, evaluation: Evaluation) -> ShownMetrics:
         if not has_truth(evaluation):
@@ -90,9 +98,7 @@ class MetricsPanel(Panel[ShownMetrics]):
         rows = list(_all_rows(evaluation) if self._shows_all else _main_rows(evaluation))
         if not self._shows_all and self._room - len(rows) >= _FEWEST_SPARE_ROWS:
             rows += _further_rows(evaluation, rows, self._room - len(rows))
-        for line in rows:  # the others are quick, and wait until they are scrolled into view
-            if line.metric and line.metric.needs_scores:
-                evaluation.estimate(line.metric.key, line.for_class)
+        _work_out_slow(evaluation, rows)
         return ShownMetrics(evaluation, rows, " ".join(summary(evaluation)))
 
     def present(self, result: ShownMetrics) -> None:
@@ -169,10 +175,6 @@ class MetricsPanel(Panel[ShownMetrics]):
         self.view.horizontalHeader().setVisible(is_corrected)
         self.view.verticalHeader().setDefaultSectionSize(round(metrics.capHeight() * 2.65))
 
-    def _restyle(self) -> None:
-        self.view.restyle()
-        self._fit()
-
     def _toggle(self) -> None:
         self._shows_all = not self._shows_all
         self._more.setText("Show fewer" if self._shows_all else "Show all")
@@ -234,6 +236,13 @@ class _SteadyLabel(QLabel):
 
     def minimumSizeHint(self) -> QSize:
         return QSize(100, 0)
+
+
+def _work_out_slow(evaluation: Evaluation, rows: list[MetricRow]) -> None:
+    """The others are quick, and wait until they are scrolled into view."""
+    for line in rows:
+        if line.metric and line.metric.needs_scores:
+            evaluation.estimate(line.metric.key, line.for_class)
 
 
 def _rows(evaluation: Evaluation, metrics: Iterable[Metric], for_class: str | None = None) -> Iterator[MetricRow]:

@@ -200,8 +200,9 @@ class Store(QObject):
 
 
 def _evaluated(change: _Change) -> Evaluation | None:
+    """No drag that changes the curves has them in view."""
     study = change.make()
-    return None if study is None else Evaluation(study).prepare()
+    return None if study is None else Evaluation(study).prepare(with_curves=change.record is not None)
 
 
 def _same(first: Study, second: Study) -> bool:
