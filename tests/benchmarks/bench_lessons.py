@@ -11,7 +11,7 @@ TWO_FRAMES = 2 / 60
 
 
 def frames(slider):
-    """The time of each move from one end to the other, with nothing computed beforehand."""
+    """The time of each move from one end to the other, once the step’s own background work is done."""
     from PySide6.QtWidgets import QApplication
 
     for stop in range(slider.maximum() + 1):

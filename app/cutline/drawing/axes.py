@@ -1,4 +1,4 @@
-"""An axis that writes its numbers as the rest of the program does."""
+"""A plot’s two axes, which write their numbers as the rest of the program does."""
 
 import html
 import math
@@ -7,11 +7,28 @@ from typing import Any
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QFont, QFontMetricsF
+from PySide6.QtWidgets import QGraphicsGridLayout
 
 from cutline.charts.chart import Axis
 from cutline.charts.score_axis import Ticks
 from cutline.drawing.look import Look
 from cutline.text import formats
+
+
+class Axes(pg.GraphicsWidget):  # type: ignore[misc]
+    """The room for the data between two axes. pyqtgraph's own takes 10 ms to build menus that nobody would see."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.view = pg.ViewBox(self, enableMenu=False)
+        self.view.disableAutoRange()
+        self.left, self.bottom = ChartAxis("left"), ChartAxis("bottom")
+        self.grid = QGraphicsGridLayout(self)
+        self.grid.setSpacing(0)
+        self.grid.addItem(self.view, 0, 1)
+        for axis, row, column in ((self.left, 0, 0), (self.bottom, 1, 1)):
+            axis.linkToView(self.view)
+            self.grid.addItem(axis, row, column)
 
 
 class ChartAxis(pg.AxisItem):  # type: ignore[misc]
@@ -21,7 +38,6 @@ class ChartAxis(pg.AxisItem):  # type: ignore[misc]
         self.axis = Axis()
         self._shortens_name = False
         super().__init__(orientation)
-        self.enableAutoSIPrefix(False)
 
     def show_axis(self, axis: Axis, look: Look, font: QFont, grid: bool) -> None:
         self.axis, self._shortens_name = axis, look.on_screen
@@ -46,6 +62,9 @@ class ChartAxis(pg.AxisItem):  # type: ignore[misc]
         self._fit_name()
         self._set_ticks()
         super().resizeEvent(event)
+
+    def updateAutoSIPrefix(self) -> None:
+        """pyqtgraph would typeset the name anew for every range."""
 
     def setRange(self, mn: float, mx: float) -> None:
         super().setRange(mn, mx)

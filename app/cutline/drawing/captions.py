@@ -3,12 +3,12 @@
 import math
 from dataclasses import replace
 
-import pyqtgraph as pg
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QFont, QFontMetricsF, QPen
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsRectItem, QGraphicsSimpleTextItem
 
 from cutline.charts.chart import Boxes, Chart, Corner, Layer, Line, Marker, Points, ReferenceLine
+from cutline.drawing.axes import Axes
 from cutline.drawing.look import Look
 from cutline.drawing.shapes import Frame, Shape
 
@@ -19,9 +19,9 @@ Labelled = Line | Boxes | Points | Marker
 
 
 class Captions:
-    def __init__(self, plot: pg.PlotItem, look: Look, font: QFont) -> None:
+    def __init__(self, plot: Axes, look: Look, font: QFont) -> None:
         self.items: list[QGraphicsItem] = []
-        self._plot, self._view, self._look, self._font = plot, plot.getViewBox(), look, font
+        self._plot, self._view, self._look, self._font = plot, plot.view, look, font
         self._line = QFontMetricsF(font).height()
 
     @property

@@ -13,9 +13,10 @@ from PySide6.QtGui import QBrush, QImage, QImageWriter, QPainter, QPainterPath, 
 from PySide6.QtWidgets import QApplication, QGraphicsItem, QGraphicsPathItem
 
 from cutline.charts.chart import Chart, Layer, Line
+from cutline.drawing.axes import Axes
 from cutline.drawing.matrix import paint_matrix
 from cutline.drawing.paper import PAPER, Pdf, font
-from cutline.drawing.scene import ChartScene, new_plot
+from cutline.drawing.scene import ChartScene
 from cutline.report.document import Picture
 from cutline.report.style import DOTS_PER_INCH
 from cutline.text.problems import Problem
@@ -81,21 +82,21 @@ def paint_picture(painter: QPainter, picture: Picture) -> None:
 
 
 @contextmanager
-def laid_out(chart: Chart, area: QRectF, text: int, device_scale: float = 1) -> Iterator[pg.PlotItem]:
+def laid_out(chart: Chart, area: QRectF, text: int, device_scale: float = 1) -> Iterator[Axes]:
     """The chart as a plot that fills `area` of its scene."""
     look = replace(PAPER, line_scale=PAPER.line_scale * text / _USUAL_TEXT, device_scale=device_scale)
     view = pg.GraphicsView(background=None)
     try:
-        plot = new_plot()
+        plot = Axes()
         view.addItem(plot)
         plot.setGeometry(area)
         scene = ChartScene(plot, look, font(text))
         scene.show(replace(chart, layers=tuple(_thinned(layer, chart, area) for layer in chart.layers)))
-        for side in () if chart.grid else ("left", "bottom"):
-            plot.getAxis(side).setTickPen(pg.mkPen(None))  # enlarged, a tick of no length becomes a blot
+        for axis in () if chart.grid else (plot.left, plot.bottom):
+            axis.setTickPen(pg.mkPen(None))  # enlarged, a tick of no length becomes a blot
         for _ in range(2):  # the title's lines follow from the width, and the plot's height from them
             QApplication.sendPostedEvents(plot, QEvent.Type.LayoutRequest)
-            plot.layout.activate()
+            plot.grid.activate()
         for item in view.scene().items():
             _hatch_with_lines(item, area)
         view.scene().prepareForPaint()

@@ -2,11 +2,10 @@
 
 from dataclasses import replace
 
-import pyqtgraph as pg
 from PySide6.QtGui import QFont, QFontMetricsF
 
 from cutline.charts.chart import Axis, Chart, Layer, Line, Range
-from cutline.drawing.axes import ChartAxis
+from cutline.drawing.axes import Axes
 from cutline.drawing.captions import Captions, legend_entries
 from cutline.drawing.look import Look
 from cutline.drawing.shapes import Frame, Shape, look_of
@@ -14,18 +13,11 @@ from cutline.drawing.shapes import Frame, Shape, look_of
 _PADDING = 0.025  # of a range, so that a marker on the edge is whole
 
 
-def new_plot() -> pg.PlotItem:
-    plot = pg.PlotItem(axisItems={side: ChartAxis(side) for side in ("left", "bottom")}, enableMenu=False)
-    plot.hideButtons()
-    plot.disableAutoRange()
-    return plot
-
-
 class ChartScene:
     """Redraws only what changed: during a drag, that is the marks."""
 
-    def __init__(self, plot: pg.PlotItem, look: Look, font: QFont) -> None:
-        self.plot, self.view = plot, plot.getViewBox()
+    def __init__(self, plot: Axes, look: Look, font: QFont) -> None:
+        self.plot, self.view = plot, plot.view
         self.look, self.font = look, font
         self.chart: Chart | None = None
         self._layers: list[Shape] = []
@@ -56,8 +48,8 @@ class ChartScene:
         if not same_marks:
             self._marks = self._rebuilt(self._marks, chart.marks)
         if not same_axes:
-            self.plot.getAxis("bottom").show_axis(chart.x, self.look, self.font, chart.grid)
-            self.plot.getAxis("left").show_axis(chart.y, self.look, self.font, chart.grid)
+            self.plot.bottom.show_axis(chart.x, self.look, self.font, chart.grid)
+            self.plot.left.show_axis(chart.y, self.look, self.font, chart.grid)
             if old is None or (old.x.range, old.y.range) != (chart.x.range, chart.y.range):
                 self.reset_zoom()
         self.is_changing = False
@@ -132,8 +124,8 @@ class ChartScene:
         top, bottom = self._captions.write(self.chart)
         top = max(top, self.least_top)
         right = max(14, QFontMetricsF(self.font).horizontalAdvance("100%") / 2 - 3) if self.look.on_screen else 14
-        if self.plot.layout.getContentsMargins()[1:] != (top, right, bottom):
-            self.plot.layout.setContentsMargins(2, top, right, bottom)
+        if self.plot.grid.getContentsMargins()[1:] != (top, right, bottom):
+            self.plot.grid.setContentsMargins(2, top, right, bottom)
 
 
 def _words(chart: Chart, look: Look) -> tuple[object, ...]:

@@ -13,6 +13,7 @@ from PySide6.QtGui import QFont, QPainter, QPixmap, QRegion
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsView
 
 from cutline.charts.chart import Boxes, Layer, Line
+from cutline.drawing.axes import Axes
 from cutline.drawing.look import Look
 from cutline.drawing.scene import ChartScene
 from cutline.drawing.shapes import Floats, Frame, Shape, line_path, paint_item
@@ -23,8 +24,8 @@ _FEW_POINTS = 200
 class ScreenScene(ChartScene):
     """Qt paints only the axes and titles: its scene would repaint each plot apart, asking Python about each item."""
 
-    def __init__(self, widget: pg.PlotWidget, look: Look, font: QFont) -> None:
-        super().__init__(widget.plotItem, look, font)
+    def __init__(self, widget: pg.GraphicsView, look: Look, font: QFont) -> None:
+        super().__init__(Axes(), look, font)
         self._viewport = widget.viewport()
         self._is_highlighted = False
         self._backdrop: QPixmap | None = None
@@ -33,6 +34,7 @@ class ScreenScene(ChartScene):
         self.view.setOpacity(0)
         self._viewport.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         widget.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.NoViewportUpdate)
+        widget.setCentralItem(self.plot)
 
     def paint(self, painter: QPainter, region: QRegion) -> None:
         if self._backdrop is not None and self._backdrop.devicePixelRatio() != self._viewport.devicePixelRatio():
@@ -91,7 +93,7 @@ class ScreenScene(ChartScene):
         self.renew_backdrop()
 
     def _paint_backdrop(self) -> QPixmap:
-        self.plot.layout.activate()
+        self.plot.grid.activate()
         whole = QRectF(self._viewport.rect())
         picture = _blank(whole, self._viewport.devicePixelRatio())
         picture.fill(self.look.tint("accent", 0.07 if self._is_highlighted else 0))

@@ -22,7 +22,7 @@ def svg_of(picture: Picture) -> bytes:
     if not isinstance(picture.content, Chart):
         return _painted(picture, lambda painter: paint_picture(painter, picture)).encode()
     with laid_out(picture.content, area, picture.text) as plot:
-        inside = plot.getViewBox()
+        inside = plot.view
 
         def render(painter: QPainter) -> None:
             plot.scene().render(painter, area, area)

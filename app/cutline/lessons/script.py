@@ -22,6 +22,7 @@ class Control:
     style: str = ""  # as after the colon of a placeholder
     seconds: float = 0  # how long Play takes from one end to the other; 0 for no Play
     plays_down: bool = False  # from the last stop to the first
+    is_slow: bool = False  # each stop is a long simulation, which its topic remembers
 
     def nearest(self, value: float) -> int:
         return min(range(len(self.stops)), key=lambda index: abs(self.stops[index] - value))

@@ -1,6 +1,8 @@
 """One learner's way through one lesson. Its values are the only state: everything on show follows from them."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from string import Formatter
 from typing import Any
 
@@ -68,6 +70,11 @@ class Walk:
     def go(self, index: int) -> None:
         self.index = index
         self._work_out()
+
+    def scenes_ahead(self) -> list[Callable[[], Scene]]:
+        """Of a slow slider. Made while the learner reads, they let it answer at once."""
+        topic, slow = TOPICS[self.script.key][self.step.topic], [each for each in self.controls if each.is_slow]
+        return [partial(topic, {**self.values, control.key: stop}) for control in slow for stop in control.stops]
 
     def restart_step(self) -> None:
         self._values.pop(self.index, None)

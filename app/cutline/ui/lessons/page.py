@@ -15,6 +15,7 @@ from cutline.ui.lessons.controls import ControlBar
 from cutline.ui.lessons.guide import Guide
 from cutline.ui.lessons.prose import Prose
 from cutline.ui.lessons.stage import LessonStage
+from cutline.ui.state.jobs import Job
 from cutline.ui.widgets.basics import action, button, column, named, row, tip
 from cutline.ui.widgets.faults import guarded
 from cutline.ui.widgets.host import Host
@@ -94,6 +95,8 @@ class LessonsPage(QWidget):
         self.stage.reset_zoom()
         self.guide.begin()
         self._present()
+        if ahead := self.walk.scenes_ahead():
+            Job(self, lambda _: [make() for make in ahead], lambda _: None, lambda _: None)
 
     def _move(self, **changes: object) -> None:
         if any(self.walk.values[key] != value for key, value in changes.items()):

@@ -18,6 +18,7 @@ from cutline.files import own_folder
 from cutline.text import formats
 from cutline.text.problems import Problem, as_problem
 from cutline.ui.shell.window import MainWindow
+from cutline.ui.state import jobs
 from cutline.ui.widgets.faults import guarded
 
 _log = logging.getLogger(__name__)
@@ -75,6 +76,8 @@ def _get_ready(window: MainWindow) -> None:
     def take_step() -> None:
         if not importing.is_alive() and next(steps, None) is None:
             timer.stop()
+            if window.store.study is None and jobs.idle():  # a file’s data must stay collectable
+                gc.freeze()
 
     timer.timeout.connect(take_step)
     timer.start()

@@ -20,7 +20,6 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QMenu, QScrollArea, QToolButton, QWidget
 
 from cutline.charts.chart import Chart, ReferenceLine
-from cutline.drawing.scene import new_plot
 from cutline.drawing.screen import ScreenScene
 from cutline.ui.widgets.basics import label, link, named, tip
 from cutline.ui.widgets.faults import guarded
@@ -41,7 +40,7 @@ _ZOOM_KEYS = {Key.Key_Plus: 0.7, Key.Key_Equal: 0.7, Key.Key_Minus: 1 / 0.7}
 
 
 @guarded
-class ChartView(pg.PlotWidget):  # type: ignore[misc]
+class ChartView(pg.GraphicsView):  # type: ignore[misc]
     """With `draggable`, the left button reports where it is and the wheel zooms; otherwise Ctrl and the wheel do.
 
     The middle button, or Shift and the left, moves a zoomed plot.
@@ -53,7 +52,7 @@ class ChartView(pg.PlotWidget):  # type: ignore[misc]
     zoomed = Signal()
 
     def __init__(self, accessible: str, draggable: bool = False, zoom_y: bool = True) -> None:
-        super().__init__(plotItem=new_plot())
+        super().__init__()
         self.draggable = draggable
         self.read_out: Callable[[float, float], str] | None = None
         self.drawn = ScreenScene(self, theme().look, theme().font(0.95))
@@ -82,6 +81,10 @@ class ChartView(pg.PlotWidget):  # type: ignore[misc]
         self._place_handle()
         if old is None or old.subtitle != chart.subtitle or old.empty != chart.empty:
             self.setAccessibleDescription(" ".join(filter(None, [chart.title, chart.subtitle, chart.empty])))
+
+    def getViewBox(self) -> pg.ViewBox:
+        """As of any pyqtgraph plot."""
+        return self.drawn.view
 
     def set_draggable(self, draggable: bool) -> None:
         if draggable != self.draggable:

@@ -1,10 +1,10 @@
 """A read-only table in the window. Rows are read only as they come into view, so there can be millions."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import lru_cache, partial
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QSize, Qt, QTimer
-from PySide6.QtGui import QFontMetrics, QKeySequence, QPainter
+from PySide6.QtGui import QKeySequence, QPainter
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from cutline.charts.section import Cell, Figure, Grid, cell_text
@@ -15,6 +15,7 @@ from cutline.ui.widgets.areas import as_rows
 from cutline.ui.widgets.basics import action, tip
 from cutline.ui.widgets.clipboard import TableTexts, confirm, copy_texts, table_texts
 from cutline.ui.widgets.faults import guarded
+from cutline.ui.widgets.letters import Letters, Side, letters, tint
 from cutline.ui.widgets.refusal import refuse
 from cutline.ui.widgets.theme import theme
 
@@ -49,11 +50,12 @@ class GridModel(QAbstractTableModel):
         reshaped = grid.headers != self.grid.headers or len(grid.rows) != self._length
         if reshaped:
             self.beginResetModel()
+        changed = () if reshaped else _changed_rows(self.grid, grid)
         self._hold(grid)
         if reshaped:
             self.endResetModel()
-        elif self._length:
-            self.dataChanged.emit(self.index(0, 0), self.index(self._length - 1, len(grid.headers) - 1))
+        elif changed:
+            self.dataChanged.emit(self.index(changed[0], 0), self.index(changed[-1], len(grid.headers) - 1))
         return reshaped
 
     def rowCount(self, parent: Index = ROOT) -> int:
@@ -96,35 +98,26 @@ class _CellPainter(QStyledItemDelegate):
     def __init__(self, view: "GridView") -> None:
         super().__init__(view)
         self._view, self._model = view, view.grid_model
-        self.restyle()
-
-    def restyle(self) -> None:
-        self._fonts = theme().font(), theme().font(bold=True)
-        self._metrics = [QFontMetrics(font) for font in self._fonts]
-        self._ink, self._chosen = theme().look.colour("ink"), theme().look.tint("accent", 0.25)
 
     def width_of(self, cell: Cell) -> int:
         lines = self._model.text(cell).split("\n")
-        return max(map(self._metrics[_is_strong(cell)].horizontalAdvance, lines)) + 2 * _PADDING + 1
+        return round(max(map(_letters_of(cell).width, lines))) + 2 * _PADDING + 1
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         cell, area = self._model.cells(index.row())[index.column()], option.rect
-        lines, metrics, room = (
-            self._model.text(cell).split("\n"),
-            self._metrics[_is_strong(cell)],
-            area.width() - 2 * _PADDING,
-        )
+        lines, font, room = self._model.text(cell).split("\n"), _letters_of(cell), area.width() - 2 * _PADDING
         if option.state & QStyle.StateFlag.State_Selected:
-            painter.fillRect(area, self._chosen)
+            painter.fillRect(area, tint("accent", 25))
         if isinstance(cell, str):
             if colour := self._view.swatches.get(index.column(), {}).get(cell):
-                painter.fillRect(area.adjusted(0, 1, 0, -1), theme().look.tint(colour, 0.3))
-            lines = [metrics.elidedText(line, self._view.textElideMode(), room) for line in lines]
-        elif max(map(metrics.horizontalAdvance, lines)) > room:  # a number is never cut: its column grows
+                painter.fillRect(area.adjusted(0, 1, 0, -1), tint(colour, 30))
+            lines = [font.elided(line, room, self._view.textElideMode()) for line in lines]
+        elif max(map(font.width, lines)) > room:  # a number is never cut: its column grows
             QTimer.singleShot(0, self._view, partial(self._view.widen, index.column(), self.width_of(cell)))
-        painter.setFont(self._fonts[_is_strong(cell)])
-        painter.setPen(self._ink)
-        painter.drawText(area.adjusted(_PADDING, 0, -_PADDING, 0), _alignment(cell), "\n".join(lines))
+        for at, line in enumerate(lines):
+            down = round((at - (len(lines) - 1) / 2) * font.line_height)
+            side: Side = "left" if isinstance(cell, str) else "right"
+            font.write(painter, area.adjusted(_PADDING, down, -_PADDING, down), line, "ink", side)
 
 
 @guarded
@@ -148,7 +141,7 @@ class GridView(QTableView):
         self.addAction(copy)
         self.horizontalHeader().setToolTip(tip("To copy this table for Excel or Word, right-click it or press Ctrl+C."))
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
-        theme().changed.connect(self._restyle)
+        theme().changed.connect(self._fit)
 
     def show_grid(self, grid: Grid) -> None:
         if self.grid_model.show_grid(grid):
@@ -200,10 +193,6 @@ class GridView(QTableView):
         height = self.horizontalHeader().sizeHint().height() + rows * self.verticalHeader().defaultSectionSize()
         return QSize(self.horizontalHeader().length(), height + 2)
 
-    def _restyle(self) -> None:
-        self._painter.restyle()
-        self._fit()
-
     def _fit(self, shrink: bool = True) -> None:
         """Without `shrink`, only texts are measured; numbers widen their own columns as they are painted."""
         model, metrics = self.grid_model, self.fontMetrics()
@@ -236,8 +225,14 @@ def _in_two_lines(text: str) -> str:
     return f"{text[:at]}\n{text[at + 1 :]}"
 
 
-def _is_strong(cell: Cell) -> bool:
-    return isinstance(cell, Figure) and cell.strong
+def _changed_rows(old: Grid, new: Grid) -> Sequence[int]:
+    """Of a long table all are taken to be, since its rows are made only as they are read."""
+    rows = range(len(new.rows))
+    return rows if len(rows) > _SAMPLED_ROWS else [row for row in rows if old.rows[row] != new.rows[row]]
+
+
+def _letters_of(cell: Cell) -> Letters:
+    return letters(bold=isinstance(cell, Figure) and cell.strong)
 
 
 def _alignment(cell: Cell) -> Qt.AlignmentFlag:

@@ -20,7 +20,7 @@ class Letters:
         self._font = theme().font(scale, bold)
         self._metrics = metrics = QFontMetricsF(self._font)
         self._below_middle = metrics.ascent() - metrics.height() / 2
-        self.capital_height = round(metrics.capHeight())
+        self.capital_height, self.line_height = round(metrics.capHeight()), metrics.lineSpacing()
         self.width = lru_cache(maxsize=256)(metrics.horizontalAdvance)
 
     def elided(self, text: str, room: int, mode: Qt.TextElideMode = Qt.TextElideMode.ElideRight) -> str:
