@@ -204,3 +204,12 @@ def test_rows_that_a_spreadsheet_saved_as_one_cell_each(tmp_path, quoting, sprea
 def test_a_list_of_quoted_cells_with_commas_stays_one_column(tmp_path, cells):
     (tmp_path / "list.csv").write_text("".join(f'"{cell}"\n' for cell in cells))
     assert len(read_table(tmp_path / "list.csv").columns) == 1
+
+
+@pytest.mark.parametrize("form", ["[{}]", "[[{}]]", "tensor({})", "np.float32({})", "tensor([{}], device='cuda:0')"])
+def test_scores_as_python_prints_them(tmp_path, form):
+    cells = [form.format(score) for score in P]
+    dataset = opened(tmp_path, pd.DataFrame({"actual": Y, "predicted": cells}).to_csv(index=False))
+    assert_cases(dataset, named(Y, "0", "1"), None, P, "1")
+    written = dataset.table.column("predicted").as_written()
+    assert [written.levels[code] for code in written.values] == cells

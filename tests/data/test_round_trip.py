@@ -35,6 +35,8 @@ TINY_AND_TRICKY = (
     10206,
     10311,
     10447,
+    32360,
+    33950,
 )  # a case looks like a header, a total or a footnote
 CODES = ["401.9", "401.90", "12E3", "12000", "1.1", "1.10", "-0.50", "NA", "7"]
 

@@ -1,7 +1,8 @@
 """Bytes as text, and plain words for files that are no text."""
 
 import codecs
-import re
+
+import chardet
 
 from cutline.data.read.stored import KINDS_READ, Stored
 from cutline.data.table import ReadOptions, UnreadableText
@@ -9,7 +10,6 @@ from cutline.text import formats
 from cutline.text.problems import Problem
 
 _KINDS = {"image": "a picture", "audio": "a sound file", "video": "a video"}
-_NOT_PLAIN_TEXT = re.compile(r"[\0-\x08\x0b\x0c\x0e-\x1f\x7f\ufffd]")
 _COLOUR_CODE = b"\x1b["  # of a terminal; enough of them make a log look binary
 
 
@@ -21,10 +21,6 @@ def find_encoding(stored: Stored, given: str | None) -> str:
             raise Problem(f"{formats.quoted(given)} is not an encoding.", "Choose one such as UTF-8.") from None
         return codecs.lookup(given).name
     sample = stored.telling_lines.replace(_COLOUR_CODE, b"  ")
-    if _is_plainly_utf8(sample):
-        return "utf-8"
-    import chardet
-
     found = chardet.detect(sample, encoding_era=chardet.EncodingEra.MODERN_WEB)
     if found["encoding"]:
         name = codecs.lookup(found["encoding"]).name
@@ -33,10 +29,6 @@ def find_encoding(stored: Stored, given: str | None) -> str:
     if kind := _KINDS.get((found.get("mime_type") or "").partition("/")[0]):
         raise Problem(f"{name} is {kind}, not a table.", KINDS_READ)
     raise UnreadableText(f"{name} is not a table of a kind that Cutline reads.", KINDS_READ, ReadOptions())
-
-
-def _is_plainly_utf8(sample: bytes) -> bool:
-    return _NOT_PLAIN_TEXT.search(sample.decode(errors="replace")) is None
 
 
 def whole_text(stored: Stored, encoding: str) -> str:

@@ -118,7 +118,7 @@ class OpenFile:
             return read_package_file(stored, self._kind, progress)
         if json_tables.is_json(stored, stored.sample[:400].replace(b"\0", b"").decode("ascii", errors="ignore")):
             limits.check_size(stored.name, stored.size, limits.MOST_JSON_BYTES)
-            widened = 0 if stored.telling_lines.isascii() else _WIDE_TEXT_BYTES
+            widened = _WIDE_TEXT_BYTES if stored.telling_lines else 0
             limits.check_memory(stored.name, (_JSON_BYTES_A_BYTE + widened) * stored.size)
             return json_tables.read_json(stored, self._text(), options, progress)
         return read_delimited(stored, options, progress)

@@ -91,9 +91,9 @@ class UsualRows:
     def is_full_and_labelled(self, row: Row) -> bool:
         """Where rows are too few to show what is usual, further words mark a case: a total has numbers."""
         is_full = sum(map(bool, row)) >= self.filled and self.size <= 2 * _FEWEST_TO_JUDGE
-        has_words = not all(numbers.is_reading(cell) or numbers.is_missing(cell) for cell in row[1:])
-        is_a_total = vocabulary.is_word(row[0], "total", "summary") and any(cell[:1].isdigit() for cell in row[1:])
-        return is_full and has_words and not is_a_total
+        words = [cell for cell in row[1:] if not numbers.is_reading(cell) and not numbers.is_missing(cell)]
+        sums_up = vocabulary.is_word(row[0], "total", "summary") and any(cell[:1].isdigit() for cell in row[1:])
+        return is_full and bool(words) and (not sums_up or any(map(self.recurs, words)))
 
     def could_be_case(self, row: Row) -> bool:
         filled = [(place, cell) for place, cell in enumerate(row) if cell]

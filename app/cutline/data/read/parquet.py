@@ -50,6 +50,9 @@ def read_parquet(stored: Stored, progress: Progress) -> Table:
             if length == batch.num_rows < declared:
                 bytes_a_row = sum(builder.bytes_a_row() for builder in builders.values())
                 limits.check_memory(stored.name, declared * bytes_a_row, declared)
+                for builder in builders.values():
+                    if not builder.texts:
+                        builder.reserve(declared)
     if not length:
         raise no_rows(stored.name)
     notes = [findings.parts_read(len(parts))] if len(parts) > 1 else []

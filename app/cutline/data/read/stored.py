@@ -33,6 +33,7 @@ _BOMB_BYTES, _BOMB_RATIO = 200_000_000, 300
 _MOST_UNUSUAL_LINES = 1_000
 _MOST_LINES_BESIDE_ROWS = 1_000
 _PROBE = 1_000  # bytes, in which UTF-16 and binary files have a NUL
+_CONTROL_CODE = re.compile(rb"[\0-\x08\x0e-\x19\x1c-\x1f]|\x1b\$")
 _SIGNS_OF_DAMAGE = re.compile(
     r"unable to (read|seek)|expected (number|length)|unexpected end|\beof\b"
     r"|corrupt|crc|checksum|truncat|fill whole buffer",
@@ -49,7 +50,7 @@ class Stored:
     lines: int
     checksum: str
     sample: bytes  # the start
-    telling_lines: bytes  # for the encoding: the first line, and the first that are not ASCII
+    telling_lines: bytes  # what shows the encoding: the start and the first lines beyond ASCII; empty without any
     parts: tuple["Stored", ...] = ()  # of a folder that holds one table
 
     def source(self, options: ReadOptions, sheets: tuple[str, ...] = ()) -> Source:
@@ -87,9 +88,8 @@ def stored_text(text: str | bytes) -> Stored:
     if not text.strip():
         raise Problem("There is no text to read.", "Copy the rows first, with their column names.")
     sample = data[:_SAMPLE]
-    return Stored(
-        PASTED, None, lambda: io.BytesIO(data), len(data), data.count(b"\n") + 1, "", sample, _telling_lines(data, b"")
-    )
+    telling = _telling_lines(sample, _beyond_ascii(data))
+    return Stored(PASTED, None, lambda: io.BytesIO(data), len(data), data.count(b"\n") + 1, "", sample, telling)
 
 
 @contextmanager
@@ -173,7 +173,7 @@ def _survey(path: Path, progress: Progress) -> Stored:
         return cast(IO[bytes], gzip.open(path)) if is_packed else path.open("rb")
 
     digest, size, lines = hashlib.sha256(), 0, 0
-    sample = telling = b""
+    sample = unusual = b""
     with path.open("rb") as raw, ThreadPoolExecutor(1) as hasher:
         file: io.BufferedIOBase = gzip.GzipFile(fileobj=raw) if is_packed else raw
         hashing = hasher.submit(digest.update, b"")
@@ -183,7 +183,8 @@ def _survey(path: Path, progress: Progress) -> Stored:
                 hashing.result()
                 hashing = hasher.submit(digest.update, block)
             sample = sample or block[:_SAMPLE]
-            telling += _telling_lines(block, telling)
+            if len(unusual) < _SAMPLE:
+                unusual += _beyond_ascii(block)
             size, lines = size + len(block), lines + count_lines(block)
             most = max(_BOMB_BYTES, _BOMB_RATIO * raw.tell())
             limits.check_size(path.name, size, min(most, limits.MOST_BYTES))
@@ -194,14 +195,18 @@ def _survey(path: Path, progress: Progress) -> Stored:
             digest = hashlib.file_digest(raw, "sha256")
     if not size:
         raise empty_file(path.name)
+    telling = _telling_lines(sample, unusual)
     return Stored(path.name, path, open_unpacked, size, lines + 1, digest.hexdigest(), sample, telling)
 
 
-def _telling_lines(block: bytes, so_far: bytes) -> bytes:
-    if b"\0" in (so_far or block)[:_PROBE]:  # UTF-16, or no text at all
-        return b"" if so_far else block[:_SAMPLE]
-    first = b"" if so_far else block[: block.find(b"\n") + 1 or len(block)]
-    if len(so_far) > _SAMPLE or block.isascii():
-        return first
-    unusual = (line for line in block[len(first) :].split(b"\n") if not line.isascii())
-    return first + b"\n".join([*islice(unusual, _MOST_UNUSUAL_LINES), b""])
+def _beyond_ascii(block: bytes) -> bytes:
+    """The first such lines. In a long table they may come late."""
+    lines = () if block.isascii() else (line for line in io.BytesIO(block) if not line.isascii())
+    return b"".join(islice(lines, _MOST_UNUSUAL_LINES))
+
+
+def _telling_lines(start: bytes, unusual: bytes) -> bytes:
+    if _CONTROL_CODE.search(start[:_PROBE]):  # UTF-16, say, or no text at all
+        return start
+    first = start[: start.find(b"\n") + 1]
+    return first + unusual if unusual and first.isascii() else unusual

@@ -1,24 +1,38 @@
-"""Cells that hold a whole list of probabilities, such as [0.2, 0.8], become a column for each."""
+"""Cells as Python prints them: [0.2, 0.8] becomes a column for each probability, and [0.8] or tensor(0.8) a number."""
 
 import re
 from dataclasses import replace
 
 import numpy as np
 
+from cutline.data.numbers import is_missing
 from cutline.data.read import findings
 from cutline.data.read.columns import with_unique_names
-from cutline.data.table import Column, Table
+from cutline.data.table import Column, Table, Written
 from cutline.work.progress import Progress
 
 _LIST = re.compile(r"\[([^\[\]]+)\][\])}]*$")
+_WRAPPED = re.compile(r"(?:\[|[a-z][\w.]*\()\[*\s*(-?[0-9]+\.?[0-9]*(?:e[-+]?[0-9]+)?)\s*(?:\]+\)?|\]*(?:, \w+=.*)?\))")
 _ENTRY = re.compile(r"""["']?([^{}"',:]+)["']?\s*:\s*([-+.\deE]+)""")
 
 
 def with_vectors_split(table: Table, progress: Progress) -> Table:
-    columns = [part for column in table.columns for part in _split(column, progress) or [column]]
-    if len(columns) == len(table.columns):
-        return table
-    return replace(table, columns=with_unique_names(columns))
+    columns = tuple(part for column in table.columns for part in _split(column, progress) or [_unwrapped(column)])
+    return table if columns == table.columns else replace(table, columns=with_unique_names(columns))
+
+
+def _unwrapped(column: Column) -> Column:
+    """Whole numbers are left to be classes, whose wrapping is stripped with a note."""
+    levels = column.levels or ()
+    if not any(map(_WRAPPED.fullmatch, levels[:3])):
+        return column
+    found = [_WRAPPED.fullmatch(level) for level in levels]
+    if not all(match or is_missing(level) for match, level in zip(found, levels, strict=True)):
+        return column
+    numbers = np.array([*(match[1] if match else np.nan for match in found), np.nan], dtype=np.float64)
+    if np.isinf(numbers).any() or not (numbers % 1 > 0).any():
+        return column
+    return replace(column, values=numbers[column.values], levels=None, written=Written(levels, column.values))
 
 
 def _split(column: Column, progress: Progress) -> list[Column]:
