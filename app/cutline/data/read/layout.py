@@ -255,7 +255,7 @@ def footer_start(rows: Sequence[Row]) -> int:
 
 
 def _is_grand_total(row: Row, usual: UsualRows) -> bool:
-    return is_total(row) and _is_summary(row, usual)
+    return is_total(row) and _is_summary(row, usual) and not usual.is_full_and_labelled(row)
 
 
 def is_total(row: Row) -> bool:
