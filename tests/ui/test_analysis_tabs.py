@@ -2,7 +2,7 @@ import pandas as pd
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QDialogButtonBox, QFileDialog, QLabel, QLineEdit, QMenu, QTableWidgetItem, QToolButton
+from PySide6.QtWidgets import QFileDialog, QLabel, QLineEdit, QMenu, QTableWidgetItem, QToolButton
 
 from cutline.analyses import calibration
 from cutline.analyses.compare.added import added_to
@@ -121,7 +121,7 @@ def test_a_typed_matrix_joins_the_comparison(window, tabs):
     dialog.name.setText("<b>paper")
     for place, count in enumerate(("90", "10", "20", "80")):
         dialog.table.setItem(*divmod(place, 2), QTableWidgetItem(count))
-    dialog.findChild(QDialogButtonBox).accepted.emit()
+    QTest.keyClick(dialog, Qt.Key.Key_Return)
     settle()
     assert "“<b>paper” has the highest accuracy (85.0%)" in words(show(tabs, "compare-metrics"))
 

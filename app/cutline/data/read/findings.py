@@ -12,6 +12,25 @@ def _within(column: str) -> str:
 
 # ---- Why a line is not in the table. Each completes "3 lines ...".
 
+ENCODINGS = {
+    "utf-8": "Unicode (UTF-8)",
+    "utf-16": "Unicode (UTF-16)",
+    "cp1252": "Western European",
+    "cp1250": "Central European",
+    "cp1251": "Cyrillic",
+    "cp1253": "Greek",
+    "cp1254": "Turkish",
+    "cp1257": "Baltic",
+    "cp1255": "Hebrew",
+    "cp1256": "Arabic",
+    "mac-roman": "Western (old Mac)",
+    "cp850": "Western (DOS)",
+    "cp932": "Japanese",
+    "gb18030": "Chinese, simplified",
+    "cp950": "Chinese, traditional",
+    "cp949": "Korean",
+}
+
 
 @finding("line_above_table")
 def above_table() -> str:
@@ -86,7 +105,8 @@ def row_names() -> str:
 
 @finding("text_encoding")
 def text_encoding(encoding: str) -> str:
-    return f"The text was read as {encoding}. If letters look wrong, choose another encoding."
+    name = f"{ENCODINGS[encoding]} ({encoding})" if encoding in ENCODINGS else encoding
+    return f"The text was read as {name}. If letters look wrong, choose another encoding."
 
 
 @finding("garbled_text", Gravity.CAUTION)

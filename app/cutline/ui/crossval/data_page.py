@@ -113,16 +113,8 @@ class DataPage(QStackedWidget):
         self.list.columns.ticked.connect(lambda names: draft.update(features=names))
         self._ticked, self._type = label(kind="muted"), link("Change type", self._change_type)
         self._recommended = link("As recommended", lambda: draft.update(features=None))
-        head = row(
-            self._file,
-            self._size,
-            self._sheet,
-            None,
-            self._weight_part,
-            12,
-            link("Choose another file…", self.choose_file),
-            spacing=10,
-        )
+        another = link("Choose another file…", self.choose_file)
+        head = row(self._file, self._size, self._sheet, None, self._weight_part, 12, another, spacing=10)
         target = row(label("What to predict (target)"), self._target, self._positive_part, 12, self._counts, None)
         tools = row(
             *(label("Predictors", "heading"), self._ticked, 12, self._dates_part, None, self._type, self._recommended),
@@ -130,13 +122,8 @@ class DataPage(QStackedWidget):
             link("Untick all", lambda: self.list.columns.tick(set())),
         )
         hint = label("Tick only what is known at the moment when the prediction is needed.", "muted", True)
-        return holder(
-            column(
-                card(column(head, target, margin=12, spacing=10)),
-                (card(column(tools, hint, 6, (self.list, 1), margin=12, spacing=0)), 1),
-                spacing=10,
-            )
-        )
+        predictors = card(column(tools, hint, 6, (self.list, 1), margin=12, spacing=0))
+        return holder(column(card(column(head, target, margin=12, spacing=10)), (predictors, 1), spacing=10))
 
     def _set_target(self, name: str) -> None:
         self._draft.update(target=name, positive=None, features=None, metric="roc_auc", cutoff=None, weight=None)

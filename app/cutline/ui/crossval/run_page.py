@@ -48,15 +48,10 @@ class RunPage(QWidget):
             return
         self._standings = standings = status.standings
         values = [np.array(each.values) for each in standings]
-        rows: list[list[Cell]] = [
-            [
-                each.name,
-                each.setting,
-                Figure(Estimate(float(own.mean()) if len(own) else None), self._metric.style),
-                each.splits_done,
-            ]
-            for each, own in zip(standings, values, strict=True)
-        ]
+        rows: list[list[Cell]] = []
+        for each, own in zip(standings, values, strict=True):
+            mean = Estimate(float(own.mean()) if len(own) else None)
+            rows.append([each.name, each.setting, Figure(mean, self._metric.style), each.splits_done])
         headers = ("Model", "Leading setting", f"{self._metric.name} so far", f"Splits done, of {self._splits}")
         self.grid.show_grid(Grid("", headers, rows))
         self.grid.updateGeometry()

@@ -36,10 +36,8 @@ class SchemePage(QWidget):
         self.picture = named(ChartView("Which rows train and which are tested"), "splitPicture", "The splits")
         self._how, self._trade_off, self._honest = (label(wrap=True) for _ in range(3))
         self._remarks, self._cautions = label(kind="muted", wrap=True), label(kind="alert", wrap=True)
-        self._name, self._export = (
-            label(kind="title"),
-            named(link("Export the folds…", export_folds), "exportFolds", "Export the folds"),
-        )
+        self._name = label(kind="title")
+        self._export = named(link("Export the folds…", export_folds), "exportFolds", "Export the folds")
         words = column(self._trade_off, self._honest, self._remarks, self._cautions)
         right = column(row(self._name, None, self._export), self._how, (self.picture, 1), divider(), words, margin=12)
         self.setLayout(row((left, 2), (card(right), 3), spacing=10))
@@ -73,20 +71,12 @@ class SchemePage(QWidget):
             words.setVisible(bool(text))
 
     def _questions(self) -> QWidget:
-        self._group = named(
-            DropDown[str]("", lambda name: self._answer(name, self._shown.time)), "groupQuestion", "Groups"
-        )
-        self._time = named(
-            DropDown[str]("", lambda name: self._answer(self._shown.group, name)), "timeQuestion", "Dates"
-        )
-        return card(
-            column(
-                *(label("Do several rows belong to one person, site or country?", "heading", True), self._group, 6),
-                *(label("Will the model predict the future?", "heading", True), self._time),
-                margin=12,
-                spacing=4,
-            )
-        )
+        self._group = DropDown[str]("", lambda name: self._answer(name, self._shown.time))
+        self._time = DropDown[str]("", lambda name: self._answer(self._shown.group, name))
+        asks_group = label("Do several rows belong to one person, site or country?", "heading", True)
+        asks_time = label("Will the model predict the future?", "heading", True)
+        group, time = named(self._group, "groupQuestion", "Groups"), named(self._time, "timeQuestion", "Dates")
+        return card(column(asks_group, group, 6, asks_time, time, margin=12, spacing=4))
 
     def _scheme(self) -> QWidget:
         def sets(field: str, convert: Callable[[Any], Any] = lambda value: value) -> Callable[[Any], None]:
@@ -140,14 +130,11 @@ class SchemePage(QWidget):
         self._singly.setVisible(key == "group")
         self._singly.setChecked(not design.folds)
         self._folds.setVisible(bool(design.folds))
-        for number, value in (
-            (self._folds, design.folds),
-            (self._repeats, design.repeats),
-            (self._share, 100 * design.share),
-            (self._gap, design.gap),
-            (self._seed, found.request.seed),
-        ):
-            number.show_value(value)
+        self._folds.show_value(design.folds)
+        self._repeats.show_value(design.repeats)
+        self._share.show_value(100 * design.share)
+        self._gap.show_value(design.gap)
+        self._seed.show_value(found.request.seed)
         is_dated = self._shown.time and found.survey.profile(self._shown.time).kind == DATE
         self._gap.setSuffix(" days" if is_dated else "")
         self._window.offer(

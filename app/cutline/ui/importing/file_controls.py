@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QSpinBox
 
+from cutline.data.read.findings import ENCODINGS
 from cutline.data.read.splitting import BLANKS, WIDE_BLANKS
 from cutline.data.table import ReadOptions, Table
 from cutline.text.formats import quoted
@@ -23,24 +24,6 @@ SEPARATORS = {
     WIDE_BLANKS: "Wide gaps",
 }
 _DECIMALS = {".": "Point (0.5)", ",": "Comma (0,5)"}
-ENCODINGS = {
-    "utf-8": "Unicode (UTF-8)",
-    "utf-16": "Unicode (UTF-16)",
-    "cp1252": "Western European",
-    "cp1250": "Central European",
-    "cp1251": "Cyrillic",
-    "cp1253": "Greek",
-    "cp1254": "Turkish",
-    "cp1257": "Baltic",
-    "cp1255": "Hebrew",
-    "cp1256": "Arabic",
-    "mac-roman": "Western (old Mac)",
-    "cp850": "Western (DOS)",
-    "cp932": "Japanese",
-    "gb18030": "Chinese, simplified",
-    "cp950": "Chinese, traditional",
-    "cp949": "Korean",
-}
 
 
 class FileControls:

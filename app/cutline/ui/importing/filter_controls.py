@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QLineEdit
 from cutline.data.dataset import EVERY_VALUE, Choices, Condition, Operator
 from cutline.ui.importing.attempt import Attempt
 from cutline.ui.importing.form import MOST_LETTERS, SideForm
-from cutline.ui.widgets.basics import DropDown, card, named, row
+from cutline.ui.widgets.areas import holder
+from cutline.ui.widgets.basics import DropDown, named, row
 
 _MOST_FILTERS = 4
 _OPERATORS: list[tuple[str, Operator | None]] = [
@@ -69,7 +70,7 @@ class _FilterRow:
         self._value = named(DropDown("", self._set_value, most_letters=MOST_LETTERS), f"previewIs{place}", "Value")
         self._limit = named(QLineEdit(), f"previewLimit{place}", "Number or date")
         self._limit.editingFinished.connect(lambda: self._set_value(self._limit.text().strip()))
-        self._fields = card(row(self._value, self._limit), "")
+        self._fields = holder(row(self._value, self._limit))
         form.addRow(self._operator, self._fields)
 
     def show(self, attempt: Attempt, shown: _Filter | None, is_offered: bool) -> None:

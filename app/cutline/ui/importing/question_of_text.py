@@ -6,8 +6,9 @@ from dataclasses import replace
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QFormLayout, QWidget
 
+from cutline.data.read.findings import ENCODINGS
 from cutline.data.table import ReadOptions
-from cutline.ui.importing.file_controls import ENCODINGS, SEPARATORS
+from cutline.ui.importing.file_controls import SEPARATORS
 from cutline.ui.widgets.basics import DropDown, button, column, label, named, row
 
 

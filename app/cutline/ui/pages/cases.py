@@ -1,5 +1,6 @@
 """The rows behind any cell of the matrix."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ from cutline.analyses.compare.changed_cases import Changed, changes_on_offer
 from cutline.analyses.what_if import on_file
 from cutline.charts.distribution import OUTCOME_NAMES
 from cutline.charts.section import Grid
+from cutline.stats.matrix import outcome_of
 from cutline.study.agreement import has_truth
 from cutline.study.evaluation import Evaluation
 from cutline.text import formats
@@ -29,7 +31,8 @@ _MOST_CELLS = 30  # offered in the list; any other is a click in the matrix away
 _TYPING_MS = 250
 _ALL, _MISTAKES = "all", "mistakes"
 _SAVED = ("cell", "only_mistakes", "search", "search_in", "sort", "descending")
-_Which = str | tuple[str, str] | Changed  # one of those two, a cell, or what another model changed
+_Cell = tuple[str, str]  # the actual and the predicted class
+_Which = str | _Cell | Changed  # one of those two, a cell, or what another model changed
 
 
 class CasesPanel(QWidget):
@@ -52,7 +55,7 @@ class CasesPanel(QWidget):
         self.rows.refresh()
         self.rows.table.scrollToTop()
 
-    def show_cell(self, cell: tuple[str, str]) -> None:
+    def show_cell(self, cell: _Cell) -> None:
         self.look(replace(self.view, cell=cell, only_mistakes=False, among=None, changed=None))
 
     def show_among(self, among: Selection | Changed) -> None:
@@ -111,32 +114,13 @@ class _Filters(Controls):
             self._among.hide()
         else:
             self._among.say(f"Only where {view.among.name}.", "info", ("Show the others too", self._widen))
-        matrix = on_file(evaluation).matrix
-        rows, columns, counts = matrix.filled
-        places = list(zip(rows.tolist(), columns.tolist(), strict=True))
-        chosen = (
-            [(0, 1), (1, 0), (0, 0), (1, 1)]
-            if len(matrix.classes) == 2
-            else [places[at] for at in np.lexsort((-counts, rows == columns))[:_MOST_CELLS]]
-        )
-        cells = dict.fromkeys(
-            [*((matrix.classes[a], matrix.classes[b]) for a, b in chosen), *filter(None, [view.cell])]
-        )
-        is_judged = has_truth(evaluation)
-        mistakes, link_word = ("all mistakes", ", predicted") if is_judged else ("all that differ", " and")
+        mistakes = "all mistakes" if has_truth(evaluation) else "all that differ"
         options: list[tuple[str, _Which]] = [("all cases", _ALL), (mistakes, _MISTAKES)]
-        for at, (actual, predicted) in enumerate(cells):
-            name = (
-                f"{OUTCOME_NAMES[('fn', 'fp', 'tp', 'tn')[at]][0]}: " if len(matrix.classes) == 2 and is_judged else ""
-            )
-            options.append(
-                (f"{name}{shortened(actual, 14)}{link_word} {shortened(predicted, 14)}", (actual, predicted))
-            )
+        options += _cells_offered(evaluation, view.cell)
         options += [(str(change), change) for change in changes_on_offer(evaluation)]
         self._which.offer(options, view.changed or view.cell or (_MISTAKES if view.only_mistakes else _ALL))
-        self._where.offer(
-            [("any column", None), *((name, name) for name in (data.table.names if data else ()))], view.search_in
-        )
+        names = data.table.names if data else ()
+        self._where.offer([("any column", None), *((name, name) for name in names)], view.search_in)
 
     def _pick(self, which: _Which) -> None:
         cell = which if isinstance(which, tuple) else None
@@ -149,6 +133,21 @@ class _Filters(Controls):
     def _find(self) -> None:
         if self.search.text() != self._tab.view.search:
             self._tab.look(replace(self._tab.view, search=self.search.text()))
+
+
+def _cells_offered(evaluation: Evaluation, current: _Cell | None) -> Iterator[tuple[str, _Cell]]:
+    """Mistakes first, and of many classes only the fullest cells."""
+    matrix, is_judged = on_file(evaluation).matrix, has_truth(evaluation)
+    classes, (rows, columns, counts) = matrix.classes, matrix.filled
+    fullest = np.lexsort((-counts, rows == columns))[:_MOST_CELLS]
+    places = [(0, 1), (1, 0), (0, 0), (1, 1)] if len(classes) == 2 else [(rows[at], columns[at]) for at in fullest]
+    cells = [(classes[actual], classes[predicted]) for actual, predicted in places]
+    for actual, predicted in dict.fromkeys([*cells, current] if current else cells):
+        text = f"{shortened(actual, 14)}{', predicted' if is_judged else ' and'} {shortened(predicted, 14)}"
+        if len(classes) == 2 and is_judged:
+            outcome = outcome_of(actual == classes[0], predicted == classes[0])
+            text = f"{OUTCOME_NAMES[outcome][0]}: {text}"
+        yield text, (actual, predicted)
 
 
 class _Listing(NamedTuple):
@@ -180,21 +179,17 @@ class _Rows(Panel[_Listing]):
         return _Listing(cases.grid(), evaluation.scores is not None, evaluation.is_what_if, money, cases.shown)
 
     def present(self, result: _Listing) -> None:
-        (grid, is_scored, is_what_if, money, self._shown), view, header = (
-            result,
-            self._tab.view,
-            self.table.horizontalHeader(),
-        )
+        grid, is_scored, is_what_if, money, self._shown = result
+        view, header = self._tab.view, self.table.horizontalHeader()
         self.table.show_grid(grid)
         header.setSortIndicatorShown(view.sort in self._shown)
         place = self._shown.index(view.sort) if view.sort in self._shown else 0
         header.setSortIndicator(place, Qt.SortOrder.DescendingOrder if view.descending else Qt.SortOrder.AscendingOrder)
-        order = f"{_first(view, is_scored)}. Click a heading to sort." if view.sort is None else "."
+        is_ranked = view.sort is None and len(grid.rows) > 1
+        order = f"{_first(view, is_scored)}. Click a heading to sort" if is_ranked else ""
         whose = " of the file, not of the what-if" if is_what_if else ""
         worth = "" if money is None else f" worth {formats.money(money)}"
-        self._count.setText(
-            formats.counted(len(grid.rows), "case") + worth + whose + (order if len(grid.rows) > 1 else ".")
-        )
+        self._count.setText(f"{formats.counted(len(grid.rows), 'case')}{worth}{whose}{order}.")
 
     def release(self) -> None:
         self.table.show_grid(Grid("", (), ()))

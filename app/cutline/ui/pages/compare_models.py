@@ -2,15 +2,7 @@
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import (
-    QCheckBox,
-    QDialog,
-    QDialogButtonBox,
-    QGridLayout,
-    QLineEdit,
-    QTableWidget,
-    QWidget,
-)
+from PySide6.QtWidgets import QCheckBox, QDialog, QGridLayout, QLineEdit, QTableWidget, QWidget
 
 from cutline.analyses.compare.added import add_compared, set_same_cases
 from cutline.analyses.compare.contenders import Contender, contenders
@@ -29,7 +21,7 @@ from cutline.ui.pages.parts import small_button
 from cutline.ui.pages.threshold_bar import threshold_origin
 from cutline.ui.panels.panel import Panel
 from cutline.ui.state.store import Store
-from cutline.ui.widgets.basics import DropDown, column, label, link, named, row, tip
+from cutline.ui.widgets.basics import DropDown, button, column, label, link, named, row, tip
 from cutline.ui.widgets.refusal import Field
 
 _CHANGE = "Change a model’s cut-off"
@@ -103,11 +95,8 @@ class _Line:
         self._rule.setAccessibleName(f"How the cut-off of {model.name} is chosen")
         is_added_file = model.source is not None and evaluation.predictions is not None and study.data is not None
         can_go = model.source is not None or (len(study.cutoffs) > 1 and model.is_scored and evaluation.is_binary)
-        for widget, shown in zip(
-            self.widgets,
-            (True, model.is_scored, model.is_scored, is_added_file, model.seems_reversed, can_go),
-            strict=True,
-        ):
+        applies = (True, model.is_scored, model.is_scored, is_added_file, model.seems_reversed, can_go)
+        for widget, shown in zip(self.widgets, applies, strict=True):
             widget.setVisible(shown)
         self._same.setChecked(model.same_cases)
         if model.is_scored:
@@ -159,9 +148,9 @@ class MatrixDialog(QDialog):
         self.table.setSizeAdjustPolicy(QTableWidget.SizeAdjustPolicy.AdjustToContents)
         self.table.setMaximumSize(900, 420)
         self._problem = label(kind="alert", wrap=True)
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
-        buttons.accepted.connect(self._add)
-        buttons.rejected.connect(self.reject)
+        add = button("Add", self._add, "primary")
+        add.setDefault(True)
+        buttons = row(None, button("Cancel", self.reject), add)
         self.setLayout(column(row(label("Name"), self.name), self.table, self._problem, buttons, margin=12))
 
     def _add(self) -> None:

@@ -153,5 +153,5 @@ class _TickMenu(QMenu):
             with suppress(Problem):  # the page will say what stands in the way
                 combined(Evaluation(set_ticked(study, chosen)), progress)
 
-        edit = partial(self._store.edit, "Change what is combined", set_ticked, chosen)
-        self._strip.run("Combining the markers", fit, lambda _: edit())
+        edit = self._store.editor("Change what is combined", set_ticked)
+        self._strip.run("Combining the markers", fit, lambda _: edit(chosen))

@@ -18,7 +18,8 @@ from cutline.text.problems import Problem
 from cutline.ui.pages.parts import SectionPanel
 from cutline.ui.panels.panel import Pace, Panel
 from cutline.ui.state.store import Store
-from cutline.ui.widgets.basics import DropDown, card, column, label, link, named, row
+from cutline.ui.widgets.areas import holder
+from cutline.ui.widgets.basics import DropDown, column, label, link, named, row
 from cutline.ui.widgets.clipboard import confirm
 from cutline.ui.widgets.refusal import Field
 
@@ -52,14 +53,13 @@ class PlannerControls(Panel[_Shown]):
             field = Field(assumption.name, partial(store.editor(_CHANGE, assumptions.assume), key))
             field.setObjectName(f"plan-{key}")
             name = label(assumption.name, "muted")
-            self._fields[key] = card(column(name, field, spacing=1), ""), field
-        fields = row(*(holder for holder, _ in self._fields.values()), None, spacing=14)
+            self._fields[key] = holder(column(name, field, spacing=1)), field
+        fields = row(*(part for part, _ in self._fields.values()), None, spacing=14)
         self._protocol = named(label(wrap=True), "protocol", "The sentence for a protocol")
         self._protocol.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self._copy = named(link("Copy", self._copy_protocol), "copyProtocol", "Copy the sentence")
-        self._sentence = card(
-            column(row(label("For a protocol", "heading"), self._copy, None), self._protocol, spacing=2), ""
-        )
+        heading = row(label("For a protocol", "heading"), self._copy, None)
+        self._sentence = holder(column(heading, self._protocol, spacing=2))
         self.setLayout(column(row(label("Aim"), self._aim, self._back, None), fields, self._sentence))
 
     def compute(self, evaluation: Evaluation) -> _Shown:
@@ -72,8 +72,8 @@ class PlannerControls(Panel[_Shown]):
     def present(self, shown: _Shown) -> None:
         self._aim.offer([(name, aim) for aim, (name, _) in AIMS.items()], shown.plan.aim)
         self._back.setVisible(bool(shown.plan.assumed))
-        for key, (holder, field) in self._fields.items():
-            holder.setVisible(key in shown.figures)
+        for key, (part, field) in self._fields.items():
+            part.setVisible(key in shown.figures)
             if key in shown.figures:
                 field.show_value(ASSUMPTIONS[key].text(shown.figures[key]))
         self._protocol.setText(shown.protocol)
