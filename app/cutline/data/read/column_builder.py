@@ -3,6 +3,7 @@
 import datetime
 import json
 import math
+import sys
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -134,7 +135,8 @@ class ColumnBuilder:
         if not texts or any(numbers.is_number(text) and not numbers.is_code(text) for text in texts[:3]):
             return _BYTES_A_NUMBER
         if 2 * len(texts) > rows:
-            return _BYTES_A_NAME + sum(map(len, texts)) / len(texts)
+            kept_twice = sum(map(sys.getsizeof, self._untidy)) / rows
+            return _BYTES_A_NAME + sum(map(len, texts)) / len(texts) + kept_twice
         return 2 * self._code_type.itemsize
 
     def own_mark(self) -> str | None:

@@ -164,8 +164,10 @@ def _expect_numbers(builder: ColumnBuilder, rows: int, own_mark: str | None, usu
 def _fitting_styles(texts: list[str], values: Floats, mark: str) -> list[Written]:
     """Two, if too few numbers were seen to tell whether they are padded with zeros."""
     decimals = len(texts[0].partition(mark)[2].lower().partition("e")[0])
-    likeliest = ["", f".{decimals}f"] if decimals else [""]
-    for styles in (likeliest, [numbers.WITH_POINT], [f".{decimals}e"], [".17g"]):
+    padded = f".{decimals}f"
+    could_be_either = decimals > 0 and all(text[-decimals - 1 :].startswith(mark) for text in texts)
+    likeliest = ["", padded] if could_be_either else [""]
+    for styles in (likeliest, [padded], [numbers.WITH_POINT], [f".{decimals}e"], [".17g"]):
         tried = [Written(style=style, mark=mark) for style in styles]
         if fitting := [each for each in tried if each.spell(values) == texts]:
             return fitting
