@@ -11,7 +11,7 @@ import pandas as pd
 import pytest
 from pytest import approx
 
-from cutline.stats import calibration, calibration_fit, costs, differences, groups, roc_bootstrap
+from cutline.stats import benefit, calibration, calibration_fit, costs, differences, groups, roc_bootstrap
 from cutline.stats.matrix import Matrix
 from cutline.stats.roc_bootstrap import RocRange
 from cutline.stats.scores import Scores
@@ -141,15 +141,15 @@ def test_separated_and_certain_probabilities():
 def test_decision_curve(made):
     """dca(data, "y", ["score"], thresholds=[.1, .3, .6], prevalence=None and .1)"""
     risks = np.array([0.1, 0.3, 0.6])
-    model, everyone = calibration.net_benefit(made(), risks)
+    model, everyone = benefit.net_benefit(made(), risks)
     assert model == approx([0.3904465212876428, 0.27814864263462397, 0.13239875389408104])
     assert everyone == approx([0.38848505826698976, 0.21376650348612966, -0.37590861889927296])
-    rare = calibration.net_benefit(made(), risks, 0.1).model
+    rare = benefit.net_benefit(made(), risks, 0.1).model
     assert rare == approx([0.009076212471131634, -0.10854011690518726, -0.08279249640507211])
 
 
 def test_gains():
-    flagged, found = calibration.gains(Sweep(np.array([2.0, 4]), np.array([0.0, 1, 3])))
+    flagged, found = benefit.gains(Sweep(np.array([2.0, 4]), np.array([0.0, 1, 3])))
     assert (flagged * 5, found * 2) == (approx([0, 1, 2, 3, 4, 5]), approx([0, 1, 1, 2, 2, 2]))
 
 

@@ -1,14 +1,13 @@
 """How far two columns agree, where neither is the truth."""
 
 from cutline.analyses.analysis import OVERVIEW, Analysis, Part, window_part
-from cutline.analyses.cells import LUCK, Rows, figure, real_and_weighted
+from cutline.analyses.cells import LUCK, figure, table_note
 from cutline.charts.chart import Axis
 from cutline.charts.forest import forest
-from cutline.charts.json_values import estimate_json
-from cutline.charts.section import Grid, Section
+from cutline.charts.json_values import Json, estimate_json
+from cutline.charts.section import Grid, Rows, Section
 from cutline.study.agreement import Agreement, agreement_metrics, has_truth, set_agreement, side_names
 from cutline.study.evaluation import Evaluation
-from cutline.study.measures import Json
 from cutline.study.study import Study
 from cutline.text import formats
 from cutline.text.formats import quoted
@@ -28,7 +27,7 @@ def agreement_section(evaluation: Evaluation) -> Section:
         "Agreement on each class",
         ("Class", f"Where {first} says it", f"Where {second} says it", "Where either does, averaged"),
         rows,
-        " ".join([note, *real_and_weighted(evaluation)]),
+        table_note(evaluation, note),
     )
     plotted = [
         (one.name, evaluation.estimate(one.key), "") for one in agreement_metrics(evaluation) if one.key in _JSON_KEYS
@@ -74,7 +73,6 @@ ANALYSIS = Analysis(
     title="Agreement",
     page=OVERVIEW,
     parts=(Part("agreement", "Agreement", agreement_section, is_reported=_is_wanted),),
-    applies=_is_wanted,
     made=_is_wanted,
     settings=(Agreement,),
     count_options=(AGREEMENT,),
@@ -87,5 +85,5 @@ OFFER = Analysis(
     title="Agreement",
     page=OVERVIEW,
     parts=(window_part("no-truth", "If neither column is the actual class"),),
-    applies=lambda evaluation: evaluation.start_name == "labels",
+    is_supported=lambda evaluation: evaluation.start_name == "labels",
 )

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from enum import IntEnum
 from typing import NamedTuple
 
+from cutline.charts.json_values import Json
 from cutline.charts.section import Section
 from cutline.study.evaluation import Evaluation
-from cutline.study.measures import Json
 from cutline.study.settings import Settings
 from cutline.study.study import Study
 from cutline.text.options import Given, Option
@@ -81,8 +81,8 @@ class Analysis:
     title: str
     page: WindowPage
     parts: tuple[Part, ...]
-    applies: Callable[[Evaluation], bool]  # the user set it up, or the data supports it; computes nothing
-    made: Callable[[Evaluation], bool] = never  # whether the user set it up
+    made: Callable[[Evaluation], bool] = never  # whether the user set it up; computes nothing
+    is_supported: Callable[[Evaluation], bool] = never  # by the data, with no setting up; likewise
     optional: bool = False  # only ever given on request
     is_offered: Callable[[Evaluation], bool] = never  # its page also shows it here, so that it can be set up
     settings: tuple[type[Settings], ...] = ()
@@ -102,6 +102,9 @@ class Analysis:
     @property
     def has_sections(self) -> bool:
         return any(part.build is not _no_section for part in self.parts)
+
+    def applies(self, evaluation: Evaluation) -> bool:
+        return self.made(evaluation) or self.is_supported(evaluation)
 
     def is_default(self, evaluation: Evaluation) -> bool:
         """Whether a report has it unasked."""

@@ -6,7 +6,6 @@ from dataclasses import replace
 import numpy as np
 
 from cutline.analyses.needs import spare_columns
-from cutline.analyses.remembering import remembered
 from cutline.crossval.setup.columns import CATEGORY, DATE, NUMBER, Predictor, profile
 from cutline.data.dataset import Dataset
 from cutline.data.dates import looks_like_date
@@ -60,7 +59,7 @@ def date_columns(evaluation: Evaluation) -> list[str]:
         return []
     columns = {column.name: column for column in dataset.table.columns}
     names = tuple(describing_columns(dataset))
-    return remembered(evaluation, "date columns", names, lambda: [name for name in names if has_dates(columns[name])])
+    return evaluation.remembered("date columns", names, lambda: [name for name in names if has_dates(columns[name])])
 
 
 def attribute(evaluation: Evaluation, column: Column, day_first: bool | None = None) -> Predictor:
@@ -75,7 +74,7 @@ def attribute(evaluation: Evaluation, column: Column, day_first: bool | None = N
     if column.levels is None and not is_dated:
         return read()
     work = len(column.values) // 8 + _TEXT_WORK * len(column.levels or ()) + _DATE_WORK * is_dated
-    return remembered(evaluation, "attribute", (column, day_first), read, work, keep=4)
+    return evaluation.remembered("attribute", (column, day_first), read, work, keep=4)
 
 
 def range_words(edges: Sequence[float], first: int, stop: int) -> str:

@@ -1,17 +1,17 @@
 """Whether the probabilities can be believed."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
 
 from cutline.analyses.analysis import CALIBRATION, Analysis, Part
-from cutline.analyses.cells import LUCK, Rows, bare, real_and_weighted
+from cutline.analyses.cells import LUCK, table_note
 from cutline.analyses.needs import has_probabilities, probabilities_of
-from cutline.analyses.remembering import remembered
 from cutline.analyses.top_class import has_confidence, top_class
 from cutline.analyses.what_if import on_file, real_cases_only
 from cutline.charts.chart import Axis, Chart, Layer, Line, Points, Segments
-from cutline.charts.section import Figure, Grid, Section
+from cutline.charts.section import Figure, Grid, Rows, Section, bare
 from cutline.stats import calibration, calibration_fit
 from cutline.stats.calibration import Bin
 from cutline.stats.calibration_curve import smooth_curve
@@ -30,14 +30,35 @@ _MOST_ZOOMED = 0.6  # probabilities that reach further get the whole scale
 
 
 def reliability_section(evaluation: Evaluation) -> Section:
+    return _on_real_cases(evaluation, probabilities_of, _reliability)
+
+
+def top_class_section(evaluation: Evaluation) -> Section:
+    """Of several classes, whether the predicted one is right as often as its probability says."""
+    if not _has_top_probability(evaluation):
+        raise Problem("This needs three or more classes, and the probability of the predicted one.")
+    return _on_real_cases(evaluation, lambda real: top_class(real).sweep, _top_class)
+
+
+def _on_real_cases(
+    evaluation: Evaluation,
+    sweep_in: Callable[[Evaluation], Sweep],
+    build: Callable[[Evaluation, Sweep, list[Bin], CalibrationFit], Section],
+) -> Section:
     cautions, evaluation = real_cases_only(evaluation), on_file(evaluation)
-    sweep = probabilities_of(evaluation)
-    section = remembered(evaluation, "reliability", None, lambda: _reliability(evaluation, sweep), 4 * sweep.rows)
+    sweep = sweep_in(evaluation)
+
+    def judged() -> Section:
+        fit = calibration_fit.fit(sweep)
+        too_sure = (_certain_and_wrong(fit.certain_wrong, fit.certain),) if fit.certain_wrong else ()
+        return replace(build(evaluation, sweep, calibration.bins(sweep), fit), cautions=too_sure)
+
+    section = evaluation.remembered("reliability", sweep, judged, 4 * sweep.rows, keep=4)
     return replace(section, cautions=(*cautions, *section.cautions))
 
 
-def _reliability(evaluation: Evaluation, sweep: Sweep) -> Section:
-    bins, fit, name = calibration.bins(sweep), calibration_fit.fit(sweep), quoted(evaluation.positive, 24)
+def _reliability(evaluation: Evaluation, sweep: Sweep, bins: list[Bin], fit: CalibrationFit) -> Section:
+    name = quoted(evaluation.positive, 24)
     average = (
         f"The model gives {name} a probability of {percent(calibration.mean_probability(sweep))} on average; "
         f"the real share is {percent(sweep.positive_total / sweep.total)}."
@@ -46,48 +67,27 @@ def _reliability(evaluation: Evaluation, sweep: Sweep) -> Section:
         "Calibration was judged in groups of neighbouring probabilities, by a spline, and by one logistic "
         "regression of the outcome on the log-odds, with Cox’s joint test that its intercept is 0 and its slope 1."
     )
-    return Section(
-        "reliability",
-        "Calibration",
-        (_verdict(fit), average),
-        (_measures(evaluation, fit), _bins(evaluation, bins, name)),
-        (reliability_chart(sweep, bins, name),),
-        (_certain_and_wrong(fit.certain_wrong, fit.certain),) if fit.certain_wrong else (),
-        (method,),
-    )
-
-
-def top_class_section(evaluation: Evaluation) -> Section:
-    """Of several classes, whether the predicted one is right as often as its probability says."""
-    cautions, evaluation = real_cases_only(evaluation), on_file(evaluation)
-    if not _has_top_probability(evaluation):
-        raise Problem("This needs three or more classes, and the probability of the predicted one.")
-    sweep = top_class(evaluation).sweep
-    section = remembered(evaluation, "top reliability", sweep, lambda: _top_class(evaluation, sweep), 4 * sweep.rows)
-    return replace(section, cautions=(*cautions, *section.cautions))
+    grids, charts = (_measures(evaluation, fit), _bins(evaluation, bins, name)), (reliability_chart(sweep, bins, name),)
+    return Section("reliability", "Calibration", (_verdict(fit), average), grids, charts, methods=(method,))
 
 
 def _has_top_probability(evaluation: Evaluation) -> bool:
     return evaluation.model is not None and evaluation.model.is_probability and has_confidence(evaluation)
 
 
-def _top_class(evaluation: Evaluation, sweep: Sweep) -> Section:
-    bins, fit = calibration.bins(sweep), calibration_fit.fit(sweep)
+def _top_class(evaluation: Evaluation, sweep: Sweep, bins: list[Bin], fit: CalibrationFit) -> Section:
     average = (
         f"On average the model is {percent(calibration.mean_probability(sweep))} sure of the class that it predicts, "
         f"and it is right {percent(sweep.positive_total / sweep.total)} of the time."
     )
     chart = reliability_chart(sweep, bins, "the predicted class", "Reliability of the predicted class", "top-class")
     method = "The predicted class’s probability was judged against being right, with Cox’s joint test of calibration."
-    return Section(
-        "top-class",
-        "Calibration of the predicted class",
-        (average, _verdict(fit)),
+    grids, charts = (
         (_bins(evaluation, bins, "right"),),
         (replace(chart, y=replace(chart.y, label="Share that is right")),),
-        (_certain_and_wrong(fit.certain_wrong, fit.certain),) if fit.certain_wrong else (),
-        (method,),
     )
+    title = "Calibration of the predicted class"
+    return Section("top-class", title, (average, _verdict(fit)), grids, charts, methods=(method,))
 
 
 def _measures(evaluation: Evaluation, fit: CalibrationFit) -> Grid:
@@ -121,9 +121,7 @@ def _bins(evaluation: Evaluation, bins: list[Bin], name: str) -> Grid:
         )
         for each in bins
     ]
-    return Grid(
-        "", ("Probabilities", "Cases", "Mean", f"Actually {name}"), rows, " ".join(real_and_weighted(evaluation))
-    )
+    return Grid("", ("Probabilities", "Cases", "Mean", f"Actually {name}"), rows, table_note(evaluation))
 
 
 def reliability_chart(
@@ -186,5 +184,5 @@ ANALYSIS = Analysis(
         ),
         Part("reliability", "Reliability for the class in focus", reliability_section, is_shown=has_probabilities),
     ),
-    applies=lambda evaluation: has_probabilities(evaluation) or _has_top_probability(evaluation),
+    is_supported=lambda evaluation: has_probabilities(evaluation) or _has_top_probability(evaluation),
 )

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from cutline.analyses.remembering import remembered
 from cutline.data.dataset import Model
 from cutline.stats.cases import Codes
 from cutline.study.evaluation import Evaluation
@@ -17,9 +16,8 @@ def calls(evaluation: Evaluation) -> tuple[Codes, Codes]:
         places = class_places(evaluation, matrix.classes)
         return places[truth], _predicted(evaluation, model, evaluation.threshold, places)
 
-    key = (evaluation.threshold, evaluation.cut_class, matrix.classes)
     size = len(truth) if model.class_scores is None else model.class_scores.size
-    return remembered(evaluation, "calls", key, compute, size // 8, keep=1)
+    return evaluation.remembered("calls", evaluation.decision, compute, size // 8, keep=1)
 
 
 def predicted_by(evaluation: Evaluation, model: Model, threshold: float | None) -> Codes:

@@ -12,7 +12,6 @@ from cutline.analyses.calls import calls
 from cutline.analyses.compare.changed_cases import Changed, changed_cases
 from cutline.analyses.money.totals import amount_column, counted_amounts
 from cutline.analyses.needs import dataset_of
-from cutline.analyses.remembering import remembered
 from cutline.analyses.what_if import on_file
 from cutline.charts.distribution import OUTCOME_NAMES
 from cutline.charts.lazy_rows import LazyRows
@@ -118,8 +117,8 @@ def cases_of(evaluation: Evaluation, view: CaseView) -> CaseList:
         parts = (found.order[wrong], found.order[~wrong])
         return np.concatenate([part[_order(-_confidence(evaluation, part, predicted))] for part in parts])
 
-    key = (view, evaluation.threshold, evaluation.cut_class, evaluation.matrix.classes, changed and changed.key)
-    order = remembered(evaluation, "cases", (key, amount_column(evaluation)), ordered, 2 * len(actual), keep=1)
+    key = (view, evaluation.decision, changed and changed.key)
+    order = evaluation.remembered("cases", (key, amount_column(evaluation)), ordered, 2 * len(actual), keep=1)
     repeats = _repeated(evaluation, columns[own:])
     shown = tuple(index for index, column in enumerate(columns) if column not in repeats)
     return CaseList(columns, own, rows, order, shown)
@@ -175,7 +174,7 @@ def _columns(evaluation: Evaluation) -> tuple[Column, ...]:
         return tuple(column.by_labels() for column in table.columns)
 
     work = len(table) * sum(bool(column.value_labels) for column in table.columns)
-    return *own, *remembered(evaluation, "labelled columns", table.columns, labelled, work, keep=1)
+    return *own, *evaluation.remembered("labelled columns", table.columns, labelled, work, keep=1)
 
 
 def _money(evaluation: Evaluation) -> tuple[Column, ...]:
@@ -272,7 +271,7 @@ ANALYSIS = Analysis(
     title="Cases",
     page=CASES,
     parts=(window_part("cases", "Cases"),),
-    applies=lambda evaluation: evaluation.study.data is not None,
+    is_supported=lambda evaluation: evaluation.study.data is not None,
     score_options=(EXPORT,),
     export=_export,
 )

@@ -34,11 +34,10 @@ from cutline.analyses import (
 )
 from cutline.analyses.analysis import Analysis, Fact, Part, WindowPage
 from cutline.analyses.compare import combine, markers, names
-from cutline.charts.json_values import estimate_json
+from cutline.charts.json_values import Json, estimate_json
 from cutline.charts.section import Cell, Figure, Section
 from cutline.study.agreement import has_truth
 from cutline.study.evaluation import Evaluation
-from cutline.study.measures import Json
 from cutline.study.study import Study
 from cutline.text.formats import quoted
 from cutline.text.options import Given, Option, as_parts

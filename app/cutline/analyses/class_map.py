@@ -7,11 +7,10 @@ import numpy as np
 
 from cutline.analyses.analysis import OVERVIEW, Analysis, window_part
 from cutline.analyses.cases import Selection
-from cutline.analyses.cells import bare
 from cutline.analyses.what_if import on_file
 from cutline.charts.lazy_rows import LazyRows
 from cutline.charts.matrix import MatrixFigure
-from cutline.charts.section import Cell, Grid
+from cutline.charts.section import Cell, Grid, bare
 from cutline.stats.cases import Floats
 from cutline.stats.class_order import by_confusion
 from cutline.stats.metrics import METRICS
@@ -67,7 +66,7 @@ def _order(evaluation: Evaluation) -> tuple[str, ...]:
         return classes
 
     def find() -> tuple[str, ...]:
-        start = replace(study, typed=None, holdout=None, cutoffs=(Cutoff(),) * len(study.cutoffs))
+        start = replace(study, typed=None, holdout=None).with_each_cutoff(Cutoff())
         return by_confusion(Evaluation(start, evaluation.index).matrix)
 
     return find() if evaluation.memo is None else evaluation.memo.get("class order", study.order, find, QUICK_WORK + 1)
@@ -93,11 +92,9 @@ def _story(evaluation: Evaluation) -> Iterator[str]:
     near = evaluation.estimate(top_three.key).value if top_three.applies_to(evaluation.evidence) else None
     among = "" if near is None else f"; the right class is among its top three in {percent(near)}"
     yield f"Gets {formats.count(matrix.correct)} of {formats.count(matrix.total)} right ({share}){among}."
-    actual, predicted, counts = matrix.filled
-    if len(errors := np.flatnonzero(actual != predicted)):
-        worst = errors[matrix.cells[actual[errors], predicted[errors]].argmax()]
-        real, taken = (quoted(matrix.classes[side[worst]], 30) for side in (actual, predicted))
-        yield f"Most often, {real} is taken for {taken} ({formats.counted(counts[worst], 'case')})."
+    for actual, predicted, cases in matrix.confusions(1):
+        real, taken = (quoted(matrix.classes[place], 30) for place in (actual, predicted))
+        yield f"Most often, {real} is taken for {taken} ({formats.counted(cases, 'case')})."
 
 
 def cases_of_class(evaluation: Evaluation, name: str) -> Selection:
@@ -112,5 +109,5 @@ ANALYSIS = Analysis(
     title="All classes",
     page=OVERVIEW,
     parts=(window_part("class-map", "All classes", is_open=is_mapped),),
-    applies=is_mapped,
+    is_supported=is_mapped,
 )

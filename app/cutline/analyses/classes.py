@@ -5,16 +5,13 @@ from collections.abc import Iterator
 import numpy as np
 
 from cutline.analyses.analysis import OVERVIEW, Analysis, Part
-from cutline.analyses.cells import Rows, figure, real_and_weighted
+from cutline.analyses.cells import figure, table_note
 from cutline.analyses.overlay import line_width
-from cutline.analyses.remembering import remembered
 from cutline.analyses.what_if import on_file
 from cutline.charts.chart import Axis, Boxes, Chart, Layer, Line, series
 from cutline.charts.curves import AXES, Curve, Kind, chance_line
 from cutline.charts.forest import row_axis
-from cutline.charts.section import Figure, Grid, Section
-from cutline.stats.cases import Ints
-from cutline.stats.estimate import Estimate
+from cutline.charts.section import Figure, Grid, Rows, Section
 from cutline.stats.matrix import Matrix
 from cutline.stats.shares import Share
 from cutline.study.evaluation import Evaluation
@@ -32,45 +29,40 @@ def confusions_section(evaluation: Evaluation) -> Section:
     matrix = evaluation.matrix
     if evaluation.is_binary:
         raise Problem("This is for three classes or more.")
-    actual, predicted, counts = matrix.filled
-    errors, amounts = np.flatnonzero(actual != predicted), matrix.cells[actual, predicted]
-    worst = errors[np.argsort(-amounts[errors], kind="stable")[:_MOST_PAIRS]]
+    worst, names = matrix.confusions(_MOST_PAIRS), matrix.classes
     rows: Rows = [
-        (
-            matrix.classes[row],
-            matrix.classes[column],
-            count,
-            Figure(_share_of_class(matrix, row, column), "percent"),
-            int(matrix.counts[column, row]),
-        )
-        for row, column, count in zip(*(part[worst].tolist() for part in matrix.filled), strict=True)
+        (names[row], names[column], count, _share_of_class(matrix, row, column), int(matrix.counts[column, row]))
+        for row, column, count in worst
     ]
+    counts = [count for _, _, count in worst]
     if not rows:
         return Section("confusions", "Most confused pairs", ("No class is mistaken for another.",))
     story = (
         f"The commonest mistake is to take {quoted(str(rows[0][0]), 30)} for {quoted(str(rows[0][1]), 30)}: "
-        f"{formats.count(counts[worst[0]])} of all {formats.counted(matrix.total - matrix.correct, 'error')}."
+        f"{formats.count(counts[0])} of all {formats.counted(matrix.total - matrix.correct, 'error')}."
     )
     headers = ("Actual", "Predicted as", "Cases", "Share of the actual class", "The other way round")
-    grid = Grid("", headers, rows, " ".join(real_and_weighted(evaluation)))
-    chart = _bars(rows[:_MOST_BARS], counts[worst[:_MOST_BARS]])
+    grid = Grid("", headers, rows, table_note(evaluation))
+    chart = _bars(rows[:_MOST_BARS], counts[:_MOST_BARS])
     return Section("confusions", "Most confused pairs", (story,), (grid,), (chart,))
 
 
-def _share_of_class(matrix: Matrix, actual: int, predicted: int) -> Estimate:
+def _share_of_class(matrix: Matrix, actual: int, predicted: int) -> Figure:
     if matrix.is_simple:  # spares two masks as large as the matrix
-        return Share(int(matrix.counts[actual, predicted]), int(matrix.actual_totals[actual])).estimate()
+        return Figure(
+            Share(int(matrix.counts[actual, predicted]), int(matrix.actual_totals[actual])).estimate(), "percent"
+        )
     spend(matrix.counts.size)
     cell, row = np.zeros((2, *matrix.counts.shape), bool)
     cell[actual, predicted], row[actual] = True, True
-    return matrix.share(cell, row).estimate()
+    return Figure(matrix.share(cell, row).estimate(), "percent")
 
 
-def _bars(rows: Rows, counts: Ints) -> Chart:
+def _bars(rows: Rows, counts: list[int]) -> Chart:
     names = [f"{shortened(str(row[0]), 20)} as {shortened(str(row[1]), 20)}" for row in rows]
     heights = -np.arange(len(rows))
     bars = Boxes(0, counts, heights - 0.3, heights + 0.3, "fn")
-    axis = Axis("Cases", (0, max(5, int(counts.max()))))
+    axis = Axis("Cases", (0, max(5, *counts)))
     return Chart("Commonest mistakes", axis, row_axis(names, longest=44), (), (bars,), key="confusions")
 
 
@@ -80,7 +72,7 @@ def class_curves_section(evaluation: Evaluation) -> Section:
     if scores is None or not scores.per_class:
         raise Problem("A curve for each class needs one score for each class.")
     classes = evaluation.matrix.classes
-    return remembered(evaluation, "class curves", classes, lambda: _class_curves(evaluation), scores.values.size)
+    return evaluation.remembered("class curves", classes, lambda: _class_curves(evaluation), scores.values.size)
 
 
 def _class_curves(evaluation: Evaluation) -> Section:
@@ -121,10 +113,6 @@ def _weakest_classes_drawn(most: int) -> str:
     return f"Only the {most} classes with the lowest AUC are drawn."
 
 
-def _has_class_scores(evaluation: Evaluation) -> bool:
-    return evaluation.scores is not None and evaluation.scores.per_class
-
-
 ANALYSIS = Analysis(
     key="classes",
     title="Classes",
@@ -136,8 +124,8 @@ ANALYSIS = Analysis(
             "The curves of all classes",
             class_curves_section,
             is_detail=True,
-            is_shown=_has_class_scores,
+            is_shown=lambda evaluation: evaluation.has_class_scores,
         ),
     ),
-    applies=lambda evaluation: not evaluation.is_binary,
+    is_supported=lambda evaluation: not evaluation.is_binary,
 )

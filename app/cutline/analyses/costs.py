@@ -7,14 +7,12 @@ from dataclasses import replace
 import numpy as np
 
 from cutline.analyses.analysis import IN_PRACTICE, Analysis, Fact, Part, always
-from cutline.analyses.cells import Rows, bare
 from cutline.analyses.needs import sweep_of
-from cutline.analyses.remembering import remembered
 from cutline.analyses.threshold_plots import along_threshold, cost_of_cuts, threshold_axis
 from cutline.analyses.what_if import at_prevalence
 from cutline.charts.chart import Axis, Chart, Layer, Line, Marker, ReferenceLine
-from cutline.charts.json_values import estimate_json
-from cutline.charts.section import Figure, Grid, Section
+from cutline.charts.json_values import Json, estimate_json
+from cutline.charts.section import Figure, Grid, Rows, Section, bare
 from cutline.data.cases.classes import find_class
 from cutline.stats import costs as cost_stats
 from cutline.stats.estimate import Estimate
@@ -22,7 +20,6 @@ from cutline.stats.matrix import Matrix
 from cutline.study.amounts import LARGEST, CellCost, money_column
 from cutline.study.evaluation import Evaluation
 from cutline.study.expected_cost import baselines, corrected_cost, cost_finding, expected_cost
-from cutline.study.measures import Json
 from cutline.study.study import Study
 from cutline.text import formats
 from cutline.text.findings import Finding, Gravity, finding
@@ -122,8 +119,8 @@ def costs_section(evaluation: Evaluation, lists_costs: bool = True) -> Section:
 
 
 def _column_cautions(evaluation: Evaluation) -> Iterator[Finding]:
-    for column in evaluation.cost_columns:
-        read = evaluation.amounts(column)
+    for column in evaluation.pricing.columns:
+        read = evaluation.pricing.amounts(column)
         if read.missing:
             yield _costs_missing(column, read.missing)
         if read.negative:
@@ -170,7 +167,7 @@ def _cost_chart(evaluation: Evaluation) -> Chart:
         heights = np.append(curve.y, [0, *(level.cost for level in levels)])
         return (curve, *flat), Axis("Cost per case", (float(heights.min()), float(heights.max()) * 1.05 or 0.05))
 
-    layers, y = remembered(evaluation, "cost curve", evaluation.study.costs, drawn)
+    layers, y = evaluation.remembered("cost curve", evaluation.study.costs, drawn)
     marks: tuple[Layer, ...] = ()
     if (line := evaluation.line) is not None:
         now = cost(*sweep.cuts_at(np.array([line])))
@@ -184,16 +181,16 @@ def _cheapest_class(evaluation: Evaluation) -> Estimate | None:
         return None
 
     def cost() -> Estimate:
-        table = evaluation.prices(classes)
+        table = evaluation.pricing.of_cells(classes)
         return cost_stats.expected_cost(
             Matrix.tally(classes, scores.truth, (scores.values @ table).argmin(axis=1), scores.cases), table
         )
 
-    return remembered(evaluation, "cheapest class", evaluation.study.costs, cost, scores.values.size // 4)
+    return evaluation.remembered("cheapest class", evaluation.study.costs, cost, scores.values.size // 4)
 
 
 def _is_costed(evaluation: Evaluation) -> bool:
-    return bool(evaluation.study.costs) or (evaluation.rule is not None and evaluation.rule.key == "cost")
+    return evaluation.is_costed
 
 
 def _apply(study: Study, given: Given) -> Study:
@@ -243,7 +240,6 @@ ANALYSIS = Analysis(
     title="Costs",
     page=IN_PRACTICE,
     parts=(Part("costs", "Costs", costs_section, is_open=_is_costed),),
-    applies=_is_costed,
     is_offered=always,
     made=_is_costed,
     count_options=(*_OUTCOME_OPTIONS.values(), COST),

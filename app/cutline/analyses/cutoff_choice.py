@@ -5,19 +5,17 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from cutline.analyses.analysis import CUTOFF, Analysis, Fact, Part, Stage
-from cutline.analyses.cells import bare
 from cutline.analyses.compare.model_edits import set_all_cutoffs, set_typed_thresholds
 from cutline.analyses.needs import is_scored
-from cutline.analyses.remembering import remembered
 from cutline.analyses.threshold_plots import CutFigures, along_threshold, stretched_axis
 from cutline.analyses.what_if import at_prevalence, on_file
 from cutline.charts.chart import Axis, Chart, Layer, Marker, ReferenceLine, series
-from cutline.charts.section import Cell, Grid, Section
+from cutline.charts.json_values import Json
+from cutline.charts.section import Cell, Grid, Section, bare
 from cutline.data.cases.ratings import level_at
 from cutline.stats import rules
 from cutline.stats.metrics import METRICS
 from cutline.study.evaluation import Evaluation
-from cutline.study.measures import Json
 from cutline.study.score_names import cutoff_cell
 from cutline.study.study import Cutoff, Study
 from cutline.study.summary import cutoff_sentence
@@ -87,7 +85,7 @@ def rules_grid(evaluation: Evaluation) -> Grid:
         headers = ("Rule", "Cut-off", *_OF_EACH_RULE.values())
         return Grid(f"What each rule would choose{where}", headers, [row(rule) for rule in tried])
 
-    return remembered(chooser, "rules", (tried, evaluation.study.costs, chooser is evaluation), grid)
+    return chooser.remembered("rules", (tried, evaluation.study.costs, chooser is evaluation), grid)
 
 
 def trade_off_chart(evaluation: Evaluation) -> Chart:
@@ -108,7 +106,7 @@ def trade_off_chart(evaluation: Evaluation) -> Chart:
             colour, _, symbol = series(index)
             if math.isfinite(value := figures.metric_at(key, line)):
                 marks.append(Marker(axis.place(line), value, colour, symbol, size=9))
-    layers = remembered(evaluation, "trade-off", None, lines)
+    layers = evaluation.remembered("trade-off", None, lines)
     title = "Metrics at each cut-off" + ("" if evaluation.is_binary else f", {formats.quoted(evaluation.positive, 20)}")
     return Chart(title, axis, Axis(percent=True), layers, tuple(marks), legend="below", key="trade-off")
 
@@ -143,8 +141,8 @@ ANALYSIS = Analysis(
     title="Choosing the cut-off",
     page=CUTOFF,
     parts=(Part("rules", "More: the named rules", rules_section),),
-    applies=is_scored,
-    made=lambda evaluation: evaluation.cutoff.rule is not None,
+    is_supported=is_scored,
+    made=lambda evaluation: evaluation.has_curve and evaluation.cutoff.rule is not None,
     score_options=(THRESHOLD, RULE),
     stage=Stage.CUTOFF,
     apply=_apply,

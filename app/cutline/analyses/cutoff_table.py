@@ -6,13 +6,12 @@ from pathlib import Path
 import numpy as np
 
 from cutline.analyses.analysis import CUTOFF, Analysis, Part
-from cutline.analyses.cells import bare, real_and_weighted
+from cutline.analyses.cells import table_note
 from cutline.analyses.needs import dataset_of, is_scored, sweep_of
-from cutline.analyses.remembering import remembered
 from cutline.analyses.threshold_plots import CutFigures, cost_of_cuts
 from cutline.analyses.what_if import at_prevalence, on_file
 from cutline.charts.lazy_rows import LazyRows
-from cutline.charts.section import Cell, Grid, Section
+from cutline.charts.section import Cell, Grid, Section, bare
 from cutline.data import limits
 from cutline.data.codes import blocks
 from cutline.data.table import Column, Table
@@ -42,9 +41,9 @@ CUTOFFS = Option(
 )
 
 
-def cutoffs_section(evaluation: Evaluation) -> Section:
+def cutoffs_section(evaluation: Evaluation, most: int = _MOST_LISTED) -> Section:
     evaluation = on_file(evaluation)
-    grid = cutoffs_grid(evaluation, _MOST_LISTED)
+    grid = cutoffs_grid(evaluation, most)
     return Section("cutoffs", "All cut-offs", grids=(grid,), cautions=at_prevalence(evaluation))
 
 
@@ -68,10 +67,10 @@ def cutoffs_grid(evaluation: Evaluation, most: int | None = None) -> Grid:
         headers.append("Cost")
     title = f"{formats.counted(len(found), 'cut-off')}, with {formats.quoted(evaluation.positive, 30)} positive"
     notes = ["Where there are more, these are spread evenly and include the one in use."] if is_thinned else []
-    note = " ".join([*notes, *real_and_weighted(evaluation)])
+    note = table_note(evaluation, *notes)
     grid = Grid(title, tuple(headers), LazyRows(len(found), row), note)
     if most is None:  # the same object each time, so that the window keeps its place in the table
-        return remembered(evaluation, "cut-off table", evaluation.study.costs, lambda: grid)
+        return evaluation.remembered("cut-off table", evaluation.study.costs, lambda: grid)
     return grid
 
 
@@ -117,7 +116,7 @@ def cutoffs_table(evaluation: Evaluation, progress: Progress = unwatched) -> Tab
 
 
 def _has_costs(evaluation: Evaluation) -> bool:
-    has_columns = set(evaluation.cost_columns) <= set(dataset_of(evaluation.study).table.names)
+    has_columns = set(evaluation.pricing.columns) <= set(dataset_of(evaluation.study).table.names)
     return bool(evaluation.study.costs) and evaluation.is_binary and has_columns
 
 
@@ -129,7 +128,7 @@ def _all_cuts(evaluation: Evaluation) -> Cuts:
         limits.check_room("Listing every cut-off", _BYTES_A_SCORE * sweep.rows, "use fewer rows")
         return Cuts(*map(np.ascontiguousarray, sweep.all_cuts()))
 
-    return evaluation.memo.get("cuts", evaluation.data_classes.index(evaluation.positive), cuts, sweep.rows, keep=1)
+    return evaluation.memo.get("cuts", evaluation.positive_index, cuts, sweep.rows, keep=1)
 
 
 def _some_cuts(evaluation: Evaluation, most: int) -> Cuts:
@@ -152,7 +151,7 @@ ANALYSIS = Analysis(
     title="All cut-offs",
     page=CUTOFF,
     parts=(Part("cutoffs", "All cut-offs", cutoffs_section),),
-    applies=is_scored,
+    is_supported=is_scored,
     optional=True,
     score_options=(CUTOFFS,),
     export=_export,

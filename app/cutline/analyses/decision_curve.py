@@ -6,13 +6,11 @@ from dataclasses import replace
 import numpy as np
 
 from cutline.analyses.analysis import IN_PRACTICE, Analysis, Part
-from cutline.analyses.cells import bare
 from cutline.analyses.needs import has_probabilities, probabilities_of
-from cutline.analyses.remembering import remembered
 from cutline.analyses.what_if import at_prevalence, on_file
 from cutline.charts.chart import Axis, Chart, Line, ReferenceLine
-from cutline.charts.section import Grid, Section
-from cutline.stats import calibration
+from cutline.charts.section import Grid, Section, bare
+from cutline.stats import benefit
 from cutline.stats.cases import Floats
 from cutline.stats.metric import Style
 from cutline.stats.sweep import Sweep
@@ -25,7 +23,7 @@ _RISKS: Floats = np.arange(1, 199) / 200
 def decision_section(evaluation: Evaluation) -> Section:
     evaluation = on_file(evaluation)
     sweep, share = probabilities_of(evaluation), evaluation.prevalence_of(evaluation.positive)
-    section = remembered(evaluation, "decision curve", None, lambda: _decision_curve(sweep, share, evaluation.positive))
+    section = evaluation.remembered("decision curve", None, lambda: _decision_curve(sweep, share, evaluation.positive))
     line = evaluation.line
     marks = () if line is None else (ReferenceLine(1 - line if sweep.low_is_positive else line, width=1.5),)
     return replace(section, charts=(replace(section.charts[0], marks=marks),), cautions=at_prevalence(evaluation))
@@ -37,7 +35,7 @@ def _decision_curve(sweep: Sweep, share: float | None, positive: str) -> Section
     reach = 10.0 ** math.ceil(math.log10(max(highest, 1e-6)))  # no model says anything about higher risks
     finer = _RISKS / 100 if prevalence < 0.05 * reach else _RISKS[:0]
     risks: Floats = np.unique(np.round(np.append(finer, _RISKS) * reach, 12))
-    model, everyone = calibration.net_benefit(sweep, risks, share)
+    model, everyone = benefit.net_benefit(sweep, risks, share)
     layers = (
         Line(risks, model, label="Follow the model"),
         Line(risks, np.where(everyone > -prevalence, everyone, np.nan), "series1", "dash", 1.5, "Act on everyone"),
@@ -81,6 +79,6 @@ ANALYSIS = Analysis(
     title="Decision curve",
     page=IN_PRACTICE,
     parts=(Part("decision", "Decision curve", decision_section),),
-    applies=has_probabilities,
+    is_supported=has_probabilities,
     optional=True,
 )

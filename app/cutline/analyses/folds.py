@@ -6,11 +6,9 @@ import numpy as np
 
 from cutline.analyses.analysis import COMPARE, Analysis, Part
 from cutline.analyses.calls import calls
-from cutline.analyses.cells import bare
 from cutline.analyses.needs import dataset_of
-from cutline.analyses.remembering import remembered
 from cutline.analyses.what_if import on_file, real_cases_only
-from cutline.charts.section import Cell, Grid, Section
+from cutline.charts.section import Cell, Grid, Section, bare
 from cutline.crossval.cases import Rows
 from cutline.crossval.results import split_charts as plots
 from cutline.crossval.results.wording import lower
@@ -48,13 +46,8 @@ def per_fold(evaluation: Evaluation, plotted: str | None = None) -> Section:
     (means, sds), styles = mean_and_sd(values), [METRICS[key].style for key in keys]
     rows: list[list[Cell]] = [["Average", "", *map(bare, means, styles)], ["SD", "", *map(bare, sds, styles)]]
     for fold, own in zip(folds, values, strict=True):
-        rows.append(
-            [
-                fold.name,
-                formats.count(evaluation.own.cases.take(fold.cases).real_total(len(fold.cases))),
-                *map(bare, own, styles),
-            ]
-        )
+        size = evaluation.own.cases.take(fold.cases).real_total(len(fold.cases))
+        rows.append([fold.name, size, *map(bare, own, styles)])
     note = "A dash means that the fold lacks a class; it is left out of the average." if np.isnan(values).any() else ""
     grid = Grid(f"{evaluation.name}, fold by fold", ("Fold", "Cases", *(METRICS[key].name for key in keys)), rows, note)
     metric, models = METRICS[plotted if plotted in keys else keys[0]], evaluation.models
@@ -90,7 +83,7 @@ def _folds(evaluation: Evaluation) -> list[_Fold]:
             if len(cases)
         ]
 
-    return remembered(evaluation, "folds", (name, scores and scores.points_to), split, 2 * len(dataset.predictions))
+    return evaluation.remembered("folds", (name, scores and scores.points_to), split, 2 * len(dataset.predictions))
 
 
 def _values(evaluation: Evaluation, keys: tuple[str, ...]) -> Floats:
@@ -104,9 +97,9 @@ def _values(evaluation: Evaluation, keys: tuple[str, ...]) -> Floats:
         )
         return [METRICS[key].value(evidence) for key in keys]
 
-    key = keys, evaluation.threshold, evaluation.cut_class, classes, dataset_of(evaluation.study).roles.fold
+    key = keys, evaluation.decision, dataset_of(evaluation.study).roles.fold
     work = len(actual) // 8 + len(folds) * _FOLD_WORK // (1 if len(keys) > 1 else 4)
-    return remembered(evaluation, "fold values", key, lambda: np.array(list(map(measure, folds)), np.float64), work)
+    return evaluation.remembered("fold values", key, lambda: np.array(list(map(measure, folds)), np.float64), work)
 
 
 def _has_folds(evaluation: Evaluation) -> bool:
@@ -119,6 +112,6 @@ ANALYSIS = Analysis(
     title="Folds",
     page=COMPARE,
     parts=(Part("folds", "Each fold", per_fold),),
-    applies=_has_folds,
+    is_supported=_has_folds,
     optional=True,
 )

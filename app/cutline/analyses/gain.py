@@ -3,10 +3,9 @@
 import numpy as np
 
 from cutline.analyses.needs import sweep_of
-from cutline.analyses.remembering import remembered
 from cutline.analyses.threshold_plots import CutFigures
 from cutline.charts.chart import Axis, Chart, Line, Marker
-from cutline.stats import calibration
+from cutline.stats import benefit
 from cutline.stats.cases import Floats
 from cutline.stats.sweep import Cuts, Sweep
 from cutline.study.evaluation import Evaluation
@@ -17,7 +16,7 @@ GUESSING = Line((0, 1), (0, 1), "muted", "dash", 1, "Guessing")
 
 
 def gain_line(sweep: Sweep, prevalence: float | None) -> Line:
-    return Line(*calibration.gains(sweep, prevalence), label="This model")
+    return Line(*benefit.gains(sweep, prevalence), label="This model")
 
 
 def gain_chart(evaluation: Evaluation) -> Chart:
@@ -39,8 +38,8 @@ def threshold_flagging(evaluation: Evaluation, share: float, prevalence: float |
     sweep = sweep_of(evaluation)
 
     def stops() -> tuple[Cuts, Floats]:
-        return sweep.thinned_cuts(calibration.GAIN_POINTS), calibration.gains(sweep, prevalence)[0]
+        return sweep.thinned_cuts(benefit.GAIN_POINTS), benefit.gains(sweep, prevalence)[0]
 
-    cuts, flagged = remembered(evaluation, "gain stops", prevalence, stops)
+    cuts, flagged = evaluation.remembered("gain stops", prevalence, stops)
     nearest = np.abs(flagged - share).argmin()
     return sweep.threshold_for(cuts.tp[nearest].item(), cuts.fp[nearest].item())

@@ -64,7 +64,7 @@ def set_miss_cost(study: Study, false_alarms: float) -> Study:
     if not false_alarms > 0:
         raise Problem("A miss must cost something.", "Give a number above 0, such as 5 or 0.5.")
     evaluation = Evaluation(back_to_file(study))
-    (positive, negative), costs = evaluation.matrix.classes, evaluation.outcome_costs(evaluation.positive)
+    (positive, negative), costs = evaluation.matrix.classes, evaluation.pricing.of_outcomes(evaluation.positive)
     cells = [(positive, negative, round(costs.tp + false_alarms * (costs.fp - costs.tn), 10))]
     return set_rule(set_costs(study, cells), Rule("cost"), positive)
 
@@ -104,9 +104,9 @@ def _suggested(evaluation: Evaluation, goal: Goal) -> Rule:
 
 
 def _miss_cost(evaluation: Evaluation) -> str:
-    if not evaluation.is_binary or evaluation.cost_columns:
+    if not evaluation.is_binary or evaluation.pricing.columns:
         return ""
-    costs = evaluation.outcome_costs(evaluation.positive)
+    costs = evaluation.pricing.of_outcomes(evaluation.positive)
     if costs.fp <= costs.tn:
         return ""
     return formats.brief((costs.fn - costs.tp) / (costs.fp - costs.tn), 6)
@@ -117,5 +117,5 @@ ANALYSIS = Analysis(
     title="Goals",
     page=CUTOFF,
     parts=(window_part("goals", "A cut-off for the class in focus"),),
-    applies=is_scored,
+    is_supported=is_scored,
 )

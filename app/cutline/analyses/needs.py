@@ -1,6 +1,5 @@
 """What an analysis needs of the data. Each function gives it, or raises a Problem that says what is missing."""
 
-from cutline.analyses.remembering import remembered
 from cutline.data.cases.classes import classes_of
 from cutline.data.dataset import Dataset
 from cutline.stats.areas import NEEDS_BOTH
@@ -47,7 +46,7 @@ def dataset_of(study: Study) -> Dataset:
 def values_of(evaluation: Evaluation, name: str) -> tuple[str, ...]:
     """The different values in a column."""
     column = column_named(dataset_of(evaluation.study), name)
-    return remembered(evaluation, "values", column, lambda: classes_of(column)[0], len(column.values) // 2)
+    return evaluation.remembered("values", column, lambda: classes_of(column)[0], len(column.values) // 2)
 
 
 def spare_columns(dataset: Dataset) -> list[str]:

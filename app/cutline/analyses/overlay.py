@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from cutline.analyses.needs import sweep_of
-from cutline.analyses.remembering import identity, remembered
 from cutline.charts.chart import Chart, Corner, Layer, Shading, series
 from cutline.charts.curves import AXES, TITLES, Kind, chance_line, point_marks
 from cutline.charts.forest import whiskers
@@ -43,8 +42,8 @@ def overlaid(
         colour, _, symbol = series(index)
         marks += point_marks(kind, each.evidence.against_rest(each.positive), colour, symbol, not _is_drawn(each))
     title = TITLES[kind] if owner.is_binary else f"{TITLES[kind]}, {quoted(owner.positive, 16)} against the rest"
-    key = (tuple((name, identity(each), _is_drawn(each)) for name, each in named), shaded, with_limits, chance)
-    static = remembered(owner, f"{what} {kind}", key, layers)
+    key = (tuple((name, each.identity, _is_drawn(each)) for name, each in named), shaded, with_limits, chance)
+    static = owner.remembered(f"{what} {kind}", key, layers)
     legend: Corner = "bottom right" if kind == "roc" else "top right"
     return Chart(title, *AXES[kind], static, tuple(marks), legend=legend, key=f"{what}-{kind}")
 
@@ -76,8 +75,8 @@ def _curve_layers(named: Named, index: int, kind: Kind, with_limits: bool) -> li
         return [whiskers([], [], colour, symbol, label=label)[1]]
     layers: list[Layer] = [curve.line(colour, dash, line_width(len(named)), label, name, area_text(evaluation, kind))]
     if with_limits:
-        limits = remembered(
-            evaluation, "limits", None, lambda: roc_bootstrap.confidence_limits(sweep_of(evaluation)), BOOTSTRAP_WORK
+        limits = evaluation.remembered(
+            "limits", None, lambda: roc_bootstrap.confidence_limits(sweep_of(evaluation)), BOOTSTRAP_WORK
         )
         layers.append(Shading(*limits, colour))
     return layers

@@ -18,7 +18,7 @@ from cutline.analyses.analysis import (
 )
 from cutline.analyses.needs import has_probabilities, spare_columns
 from cutline.analyses.what_if import at_prevalence
-from cutline.charts.chart import Axis, Chart
+from cutline.charts.chart import no_chart
 from cutline.charts.people import among_people, people_chart
 from cutline.charts.section import Figure, Grid, Section
 from cutline.stats.metrics import MAIN_FOR_TWO, metrics_for
@@ -44,7 +44,7 @@ def counts_section(evaluation: Evaluation) -> Section:
         subtitle = f"of whom {formats.percent(share)} are {formats.quoted(evaluation.positive, 20)}"
         chart = people_chart(among_people(outcomes, share), subtitle)
     else:
-        chart = Chart("", Axis(ticks=()), Axis(ticks=()), grid=False, empty="A picture needs cases of both classes.")
+        chart = no_chart("A picture needs cases of both classes.")
     further = (each for each in metrics_for(evaluation.evidence) if not each.needs_scores)
     rows = [
         (metric_name(metric, evaluation), Figure(evaluation.estimate(metric.key), metric.style))
@@ -99,5 +99,5 @@ ANALYSIS = Analysis(
         window_part("counts", "Counts", is_shown=_has_counts_only, is_open=always),
         CURVES,
     ),
-    applies=always,
+    is_supported=always,
 )

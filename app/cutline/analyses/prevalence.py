@@ -8,10 +8,9 @@ from functools import lru_cache
 import numpy as np
 
 from cutline.analyses.analysis import IN_PRACTICE, Analysis, Fact, Part
-from cutline.analyses.cells import Rows
 from cutline.charts.chart import Axis, Chart, Layer, Line, Marker, ReferenceLine, series
 from cutline.charts.people import PEOPLE, among_people, people_chart
-from cutline.charts.section import Figure, Grid, Section
+from cutline.charts.section import Figure, Grid, Rows, Section
 from cutline.stats.matrix import WeightedOutcomes
 from cutline.stats.metrics import METRICS
 from cutline.stats.prevalence import reweighted
@@ -112,7 +111,6 @@ ANALYSIS = Analysis(
     title="Prevalence",
     page=IN_PRACTICE,
     parts=(Part("prevalence", "Prevalence", prevalence_section, is_open=_is_supposed),),
-    applies=_is_supposed,
     is_offered=lambda evaluation: evaluation.is_binary,
     made=_is_supposed,
     count_options=(PREVALENCE,),

@@ -10,19 +10,16 @@ import numpy as np
 
 from cutline.analyses.analysis import CALIBRATION, Analysis, Fact, Part
 from cutline.analyses.calibration import reliability_chart
-from cutline.analyses.cells import Rows, bare
 from cutline.analyses.needs import has_probabilities, probabilities_of
-from cutline.analyses.remembering import remembered
 from cutline.analyses.what_if import on_file, real_cases_only
-from cutline.charts.json_values import estimate_json
-from cutline.charts.section import Cell, Figure, Grid, Section
+from cutline.charts.json_values import Json, estimate_json
+from cutline.charts.section import Cell, Figure, Grid, Rows, Section, bare
 from cutline.data.dataset import Dataset
 from cutline.stats import calibration, calibration_fit, losses, recalibration
 from cutline.stats.estimate import Estimate
-from cutline.stats.recalibration import Correction, CrossValidated, Logistic, Method
+from cutline.stats.recalibration import Correction, HeldOut, Logistic, Method
 from cutline.stats.sweep import Sweep
 from cutline.study.evaluation import Evaluation
-from cutline.study.measures import Json
 from cutline.study.settings import Settings
 from cutline.study.study import Study
 from cutline.text import formats
@@ -48,7 +45,7 @@ class Recalibration(Settings):
 
 
 class _Judged(NamedTuple):
-    held_out: CrossValidated
+    held_out: HeldOut
     brier_before: Estimate
     brier_after: Estimate
 
@@ -69,7 +66,7 @@ def correction_of(evaluation: Evaluation) -> Correction:
     """Fitted to all the cases. It takes and gives the probability of the positive class."""
     evaluation = on_file(evaluation)
     sweep, method = probabilities_of(evaluation), _method(evaluation)
-    found = remembered(evaluation, "correction", method, lambda: recalibration.fitted(sweep, method), 4 * sweep.rows)
+    found = evaluation.remembered("correction", method, lambda: recalibration.fitted(sweep, method), 4 * sweep.rows)
     if found is None:
         raise Problem(
             "No logistic correction fits, since the two classes’ probabilities do not overlap.",
@@ -107,7 +104,7 @@ def _judged(evaluation: Evaluation) -> _Judged:
             held_out, *(losses.class_losses(each, "brier").estimate(None) for each in (sweep, held_out.sweep))
         )
 
-    return remembered(evaluation, "correction judged", method, judge, _PASSES * sweep.rows)
+    return evaluation.remembered("correction judged", method, judge, _PASSES * sweep.rows)
 
 
 def correction_section(evaluation: Evaluation) -> Section:
@@ -131,7 +128,7 @@ def correction_section(evaluation: Evaluation) -> Section:
         grids = (_before_and_after(sweep, judged), _examples(correction, name))
         return Section("correction", "Corrected probabilities", sentences, grids, charts, tuple(cautions), (said,))
 
-    return remembered(evaluation, "correction section", (method, *cautions), build, 8 * sweep.rows)
+    return evaluation.remembered("correction section", (method, *cautions), build, 8 * sweep.rows)
 
 
 def _verdict(judged: _Judged) -> str:
@@ -209,7 +206,6 @@ ANALYSIS = Analysis(
     title="Corrected probabilities",
     page=CALIBRATION,
     parts=(Part("correction", "Correct the probabilities", correction_section, is_open=is_corrected),),
-    applies=is_corrected,
     made=is_corrected,
     is_offered=has_probabilities,
     settings=(Recalibration,),

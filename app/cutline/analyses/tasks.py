@@ -8,13 +8,12 @@ import numpy as np
 
 from cutline.analyses.analysis import OVERVIEW, Analysis, Part, Stage
 from cutline.analyses.calls import calls
-from cutline.analyses.cells import Rows, figure, real_and_weighted
+from cutline.analyses.cells import figure, table_note
 from cutline.analyses.cutoff_choice import RULE, THRESHOLD
 from cutline.analyses.needs import dataset_of
-from cutline.analyses.remembering import remembered
 from cutline.analyses.what_if import on_file, real_cases_only
-from cutline.charts.json_values import estimate_json
-from cutline.charts.section import Cell, Figure, Grid, Section
+from cutline.charts.json_values import Json, estimate_json
+from cutline.charts.section import Cell, Figure, Grid, Rows, Section
 from cutline.data.cases.classes import polarity
 from cutline.data.cases.weighting import cases_in_rows
 from cutline.stats.cases import Codes
@@ -23,7 +22,7 @@ from cutline.stats.over_tasks import OverTasks, TaskCalls, over_tasks
 from cutline.study import edits
 from cutline.study.amounts import CellCost
 from cutline.study.evaluation import Evaluation
-from cutline.study.measures import Json, measures_json
+from cutline.study.measures import measures_json
 from cutline.study.study import Cutoff, Study
 from cutline.study.tasks import for_every_task, task_names, task_on_show, task_study
 from cutline.text import formats
@@ -67,7 +66,7 @@ def _real(task: Evaluation) -> Evaluation:
     if study.prevalence is None:
         return task
     frozen = Cutoff(task.threshold, for_class=task.cut_class)
-    return Evaluation(replace(study, prevalence=None, cutoffs=(frozen,) * len(study.cutoffs)))
+    return Evaluation(replace(study, prevalence=None).with_each_cutoff(frozen))
 
 
 def overall_of(evaluation: Evaluation, tasks: Tasks) -> OverTasks:
@@ -81,7 +80,7 @@ def overall_of(evaluation: Evaluation, tasks: Tasks) -> OverTasks:
         return over_tasks((_calls_of(task, places) for task in judged), len(rows), cases_in_rows(data, rows))
 
     key = tuple((name, task.index, task.positive, task.matrix) for name, task in tasks.judged.items())
-    return remembered(evaluation, "over tasks", key, compute, len(data.table) * len(judged) // 2)
+    return evaluation.remembered("over tasks", key, compute, len(data.table) * len(judged) // 2)
 
 
 def _calls_of(task: Evaluation, places: Codes) -> TaskCalls:
@@ -140,7 +139,7 @@ def _by_task(evaluation: Evaluation, tasks: Tasks) -> Grid:
     headers += ["Precision", "Sensitivity", "F1", *["ROC AUC"] * has_scores]
     notes = ["With three classes or more, precision, sensitivity and F1 are averages over them."] if has_classes else []
     rows: Rows = [tuple(row(name, task)) for name, task in tasks.judged.items()]
-    return Grid("", tuple(headers), rows, " ".join([*notes, *real_and_weighted(evaluation)]))
+    return Grid("", tuple(headers), rows, table_note(evaluation, *notes))
 
 
 @finding("task_left_out", Gravity.CAUTION, quotes=("reason",))
@@ -165,8 +164,7 @@ def share_cutoff(study: Study) -> Study:
         study.refuse_if_locked()
 
     def adopt(task: Study) -> Study:
-        own = replace(cutoff, for_class=task.positive)
-        changed = replace(edits.back_to_file(task), cutoffs=(own,) * len(task.cutoffs))
+        changed = edits.back_to_file(task).with_each_cutoff(replace(cutoff, for_class=task.positive))
         if cutoff.rule is not None and cutoff.rule.key == "cost" and not task.costs:
             changed = replace(changed, costs=_costs_for(task, study))
         evaluation = Evaluation(changed)
@@ -216,7 +214,6 @@ ANALYSIS = Analysis(
     title="Tasks",
     page=OVERVIEW,
     parts=(Part("tasks", "All tasks", tasks_section, is_open=has_tasks),),
-    applies=has_tasks,
     made=has_tasks,
     stage=Stage.TASKS,
     apply=_apply,

@@ -40,9 +40,9 @@ class CutFigures:
 
 def cost_of_cuts(evaluation: Evaluation) -> Callable[[ArrayLike, ArrayLike], Floats]:
     """The cost per case of any cuts, given as their weighted tp and fp."""
-    if evaluation.cost_columns:
-        return evaluation.case_costs(evaluation.positive).per_case
-    figures, costs = CutFigures(evaluation), evaluation.outcome_costs(evaluation.positive)
+    if evaluation.pricing.columns:
+        return evaluation.pricing.of_cases(evaluation.positive).per_case
+    figures, costs = CutFigures(evaluation), evaluation.pricing.of_outcomes(evaluation.positive)
     return lambda tp, fp: np.asarray(costs.per_case(*figures.cells(tp, fp)))
 
 

@@ -4,10 +4,9 @@ import numpy as np
 
 from cutline.analyses.analysis import OVERVIEW, Analysis, Part
 from cutline.analyses.calls import calls, class_places
-from cutline.analyses.cells import Rows, real_and_weighted
-from cutline.analyses.remembering import remembered
-from cutline.charts.json_values import estimate_json
-from cutline.charts.section import Figure, Grid, Section
+from cutline.analyses.cells import table_note
+from cutline.charts.json_values import Json, estimate_json
+from cutline.charts.section import Figure, Grid, Rows, Section
 from cutline.stats.matrix import Matrix
 from cutline.stats.metric import Metric
 from cutline.stats.metric_inputs import MetricInputs
@@ -15,7 +14,6 @@ from cutline.stats.metrics import METRICS
 from cutline.study.agreement import agreement_metrics, has_truth
 from cutline.study.answers import answers_of, has_unanswered
 from cutline.study.evaluation import Evaluation
-from cutline.study.measures import Json
 from cutline.text import formats
 from cutline.text.formats import percent, quoted
 from cutline.text.problems import Problem
@@ -41,7 +39,7 @@ def counted_in(evaluation: Evaluation) -> dict[str, MetricInputs]:
         share = evaluation.evidence.prevalence
         return {way: MetricInputs(matrix, evaluation.positive, prevalence=share) for way, matrix in matrices.items()}
 
-    return remembered(evaluation, "counted in", (evaluation.threshold, classes), tally, len(predictions) // 2)
+    return evaluation.remembered("counted in", evaluation.decision, tally, len(predictions) // 2)
 
 
 def unanswered_section(evaluation: Evaluation) -> Section:
@@ -69,7 +67,7 @@ def unanswered_section(evaluation: Evaluation) -> Section:
         f"and {at_worst} if no answer counts as {names['wrong']}.",
     )
     method = "Cases without an answer were left out, and the figures were worked out again with them counted in."
-    grid = Grid("", headers, rows, " ".join(real_and_weighted(evaluation)))
+    grid = Grid("", headers, rows, table_note(evaluation))
     return Section("unanswered", "No answer", sentences, (grid,), methods=(method,))
 
 
@@ -96,7 +94,6 @@ ANALYSIS = Analysis(
     title="No answer",
     page=OVERVIEW,
     parts=(Part("unanswered", "Cases with no answer", unanswered_section, is_open=has_unanswered),),
-    applies=has_unanswered,
     made=has_unanswered,
     model_json=_json,
     upshot=lambda evaluation: unanswered_section(evaluation).sentences[1:],

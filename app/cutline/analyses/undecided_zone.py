@@ -7,16 +7,15 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from cutline.analyses.analysis import CUTOFF, Analysis, Fact, Part
-from cutline.analyses.cells import Rows, real_and_weighted
+from cutline.analyses.cells import table_note
 from cutline.analyses.needs import dataset_of, sweep_of, values_of
-from cutline.analyses.remembering import remembered
 from cutline.analyses.threshold_plots import threshold_axis
 from cutline.analyses.what_if import on_file, real_cases_only
 from cutline.charts.chart import Axis, Boxes, Chart, Layer, ReferenceLine, Text
 from cutline.charts.distribution import Distribution
 from cutline.charts.forest import row_axis
-from cutline.charts.json_values import estimate_json
-from cutline.charts.section import Figure, Grid, Section
+from cutline.charts.json_values import Json, estimate_json
+from cutline.charts.section import Figure, Grid, Rows, Section
 from cutline.data.cases.classes import classes_of, coded_positive, find_class
 from cutline.data.dataset import Dataset
 from cutline.stats.cases import Floats
@@ -26,7 +25,6 @@ from cutline.stats.sweep import Sweep, shortest_between
 from cutline.study.edits import back_to_file
 from cutline.study.evaluation import Evaluation
 from cutline.study.matching import column_named
-from cutline.study.measures import Json
 from cutline.study.score_names import parse_cutoff, score_text
 from cutline.study.settings import Settings
 from cutline.study.study import Study
@@ -88,8 +86,8 @@ def zone_counts(evaluation: Evaluation, zone: UndecidedZone) -> ZoneCounts:
     if sweep is None:
         raise Problem("Two cut-offs need a score for each case.")
     if zone.low_score is None and zone.low_outcome is None and sweep.is_simple:
-        return remembered(evaluation, "zone", zone, lambda: _counts_in_sweep(sweep, zone))
-    return remembered(evaluation, "zone", zone, lambda: _counts_of_cases(evaluation, zone), sweep.rows // 2)
+        return evaluation.remembered("zone", zone, lambda: _counts_in_sweep(sweep, zone))
+    return evaluation.remembered("zone", zone, lambda: _counts_of_cases(evaluation, zone), sweep.rows // 2)
 
 
 def _counts_in_sweep(sweep: Sweep, zone: UndecidedZone) -> ZoneCounts:
@@ -222,7 +220,7 @@ def _grid(evaluation: Evaluation, found: ZoneCounts, limits: tuple[str, str, str
             figures.append(found.rate(group, other=True))
         rows.append((name, limits[group], found.cases[group], *(Figure(each, "percent") for each in figures)))
     headers = ("Group", "Who is in it", "Cases", "Share of all", *(f"Actually {name}" for name in outcomes))
-    return Grid("", headers, rows, " ".join(real_and_weighted(evaluation)))
+    return Grid("", headers, rows, table_note(evaluation))
 
 
 def _story(found: ZoneCounts, high_outcome: str, low_outcome: str) -> Iterator[str]:
@@ -245,8 +243,8 @@ def _story(found: ZoneCounts, high_outcome: str, low_outcome: str) -> Iterator[s
 def _scores_chart(evaluation: Evaluation, zone: UndecidedZone) -> Chart:
     sweep, scores, axis = sweep_of(evaluation), evaluation.scores, threshold_axis(evaluation)
     assert scores is not None
-    layers = remembered(
-        evaluation, "zone bars", None, lambda: Distribution.of(sweep, axis.range, scores.is_probability).bars(None)
+    layers = evaluation.remembered(
+        "zone bars", None, lambda: Distribution.of(sweep, axis.range, scores.is_probability).bars(None)
     )
     marks: tuple[Layer, ...] = (ReferenceLine(zone.high), Text(zone.high, 1.3, NAMES[2], anchor=(0, 0)))
     if zone.low_score is None:
@@ -344,7 +342,6 @@ ANALYSIS = Analysis(
     title="Undecided zone",
     page=CUTOFF,
     parts=(Part("bands", "An undecided zone", zone_section, is_open=_has_zone),),
-    applies=_has_zone,
     is_offered=lambda evaluation: evaluation.has_curve,
     made=_has_zone,
     settings=(UndecidedZone,),

@@ -167,3 +167,7 @@ class Chart:
     grid: bool = True
     empty: str = ""  # one line in the middle, saying what the plot needs
     key: str = ""  # a project keeps the figure's export choices under it
+
+
+def no_chart(reason: str) -> Chart:
+    return Chart("", Axis(ticks=()), Axis(ticks=()), grid=False, empty=reason)

@@ -1,10 +1,13 @@
 """Estimates and matrices as strict JSON."""
 
 import math
+from collections.abc import Sequence
 from typing import Any
 
+from cutline.stats.cases import Amounts
 from cutline.stats.estimate import Estimate
-from cutline.stats.matrix import Matrix
+
+Json = dict[str, object]
 
 
 def estimate_json(estimate: Estimate) -> dict[str, Any]:
@@ -14,6 +17,6 @@ def estimate_json(estimate: Estimate) -> dict[str, Any]:
     return finite | {key: text for key, text in words.items() if text}
 
 
-def counts_json(matrix: Matrix) -> dict[str, dict[str, int]]:
-    rows = zip(matrix.classes, matrix.counts.tolist(), strict=True)
-    return {actual: dict(zip(matrix.classes, counts, strict=True)) for actual, counts in rows}
+def cells_json(classes: Sequence[str], cells: Amounts) -> Json:
+    """By actual class, and then by predicted class."""
+    return {actual: dict(zip(classes, row, strict=True)) for actual, row in zip(classes, cells.tolist(), strict=True)}

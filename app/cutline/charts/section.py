@@ -1,5 +1,6 @@
 """Tables and findings as plain values. Tabs, the command line and reports all show the same ones."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
@@ -26,6 +27,12 @@ class Figure:
 
 
 Cell = str | int | float | Figure  # an int is a count; a float is shown with all its digits, as a threshold must be
+Rows = list[Sequence[Cell]]
+
+
+def bare(value: float | None, style: Style = "percent") -> Figure:
+    """A number that has no interval."""
+    return Figure(Estimate(float(value) if value is not None and math.isfinite(value) else None), style)
 
 
 def cell_text(cell: Cell) -> str:

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from cutline.analyses import catalogue
 from cutline.analyses.compare.contenders import Contender, contenders
-from cutline.charts.json_values import estimate_json
+from cutline.charts.json_values import Json
 from cutline.stats.metrics import per_class_metrics
 from cutline.study.evaluation import Evaluation
 from cutline.study.findings import findings_of
-from cutline.study.measures import Json, measures_json
+from cutline.study.measures import measures_json, metrics_json
 from cutline.study.summary import summary
 
 
@@ -59,10 +59,9 @@ def _model(name: str, evaluation: Evaluation, shown: Sequence[str]) -> Json:
 def _one_class(evaluation: Evaluation, name: str) -> Json:
     # The other of two classes would cost a second sort, to repeat the AUC and the losses.
     keys = [metric.key for metric in per_class_metrics() if not (evaluation.is_binary and metric.needs_scores)]
-    found = {key: estimate_json(evaluation.estimate(key, name)) for key in keys}
-    if "roc_auc" in found and (plain := evaluation.estimate("roc_auc_delong", name)).low is not None:
-        found["roc_auc"]["delong"] = {"low": plain.low, "high": plain.high}
-    return dict(found)
+    if "roc_auc" in keys and evaluation.estimate("roc_auc_delong", name).low is not None:
+        keys.append("roc_auc_delong")
+    return metrics_json(evaluation, keys, name)
 
 
 def _score_decides(evaluation: Evaluation) -> bool:

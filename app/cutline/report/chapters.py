@@ -6,12 +6,11 @@ from functools import partial
 
 from cutline.analyses import catalogue
 from cutline.analyses.class_map import map_figure
-from cutline.analyses.cutoff_table import cutoffs_grid
+from cutline.analyses.cutoff_table import cutoffs_section
 from cutline.analyses.money import money_grids
 from cutline.analyses.money.totals import cell_amounts
-from cutline.analyses.what_if import at_prevalence, on_file
 from cutline.charts.matrix import MatrixFigure
-from cutline.charts.section import Grid, Section
+from cutline.charts.section import Grid
 from cutline.crossval.results import sections as crossval_sections
 from cutline.crossval.results.final_section import final_model
 from cutline.crossval.results.wording import lower
@@ -92,7 +91,7 @@ class Chapters:
             "methods": lambda: [Paragraph(self.methods.paragraph(evaluation, self.keys))],
             "repeat": self._repeat,
             "all-metrics": lambda: make.grids([overview.metrics_grid(evaluation)]),
-            CUTOFFS: self._cutoffs,
+            CUTOFFS: lambda: make.sections([cutoffs_section(evaluation, _CUTOFF_ROWS[self._workbook])]),
             CASES: lambda: make.sections([grids.individual_rows(evaluation, *_CASES[self._workbook])]),
         }
         if key in own:
@@ -209,11 +208,6 @@ class Chapters:
         yield printed(provenance(self.evaluation, FOLDERS in self.keys))
         for note in self.make.word(self.findings(Gravity.NOTE)):
             yield Paragraph(note, "bullet")
-
-    def _cutoffs(self) -> Blocks:
-        evaluation = on_file(self.evaluation)
-        grid = cutoffs_grid(evaluation, most=_CUTOFF_ROWS[self._workbook])
-        return self.make.sections([Section(CUTOFFS, "", grids=(grid,), cautions=at_prevalence(evaluation))])
 
 
 def _sums(evaluation: Evaluation) -> tuple[Grid, ...]:

@@ -8,7 +8,7 @@ from cutline.crossval.results.result import CrossValidation
 from cutline.crossval.results.wording import scheme_phrase
 from cutline.data.dataset import EVERY_VALUE, Choices, Dataset
 from cutline.data.table import Source
-from cutline.stats.prevalence import SEED
+from cutline.stats.intervals import SEED
 from cutline.study.agreement import has_truth
 from cutline.study.evaluation import Evaluation
 from cutline.study.summary import cutoff_sentence

@@ -21,7 +21,6 @@ _LONGEST_TEXT = 1_000  # letters, so that a row is never taller than a page
 _WIDEST_WORD, _WIDEST_HEADER, _NARROWEST_PROSE = 170, 105, 90
 _ROOMY_PROSE = 200
 _MOST_REASONS = 4
-Rows = Sequence[Sequence[Cell]]
 
 
 class _Column(NamedTuple):
@@ -49,11 +48,13 @@ def printed(grid: Grid, caption: str = "") -> PrintedTable:
     return PrintedTable(grid, slabs, caption, " ".join(filter(None, notes)))
 
 
-def interval_columns(rows: Rows) -> list[int]:
+def interval_columns(rows: Sequence[Sequence[Cell]]) -> list[int]:
     return [at for at, cells in enumerate(zip(*rows, strict=True)) if any(map(_interval, cells))]
 
 
-def intervals_apart(headers: Sequence[str], rows: Rows) -> tuple[tuple[str, ...], list[Sequence[Cell]]]:
+def intervals_apart(
+    headers: Sequence[str], rows: Sequence[Sequence[Cell]]
+) -> tuple[tuple[str, ...], list[Sequence[Cell]]]:
     """Each interval in a column of its own, after its figure."""
     apart = set(interval_columns(rows))
 
@@ -100,7 +101,7 @@ def _interval(cell: Cell) -> str:
     return interval_text(cell.estimate, cell.style) if isinstance(cell, Figure) else ""
 
 
-def _reasons(rows: Rows) -> Iterator[str]:
+def _reasons(rows: Sequence[Sequence[Cell]]) -> Iterator[str]:
     """Why a figure or its interval is missing, where its row does not say."""
     found: dict[str, str] = {}
     for row in rows:
@@ -111,7 +112,7 @@ def _reasons(rows: Rows) -> Iterator[str]:
     return islice(found.values(), _MOST_REASONS)
 
 
-def _columns(headers: Sequence[str], rows: Rows) -> list[_Column]:
+def _columns(headers: Sequence[str], rows: Sequence[Sequence[Cell]]) -> list[_Column]:
     """Empty ones are dropped."""
     columns = [_column(header, [row[at] for row in rows]) for at, header in enumerate(headers)]
     return [column for column in columns if any(entry.text for entry in column.entries)] or columns

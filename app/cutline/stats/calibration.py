@@ -1,4 +1,4 @@
-"""Whether probabilities can be taken at their word, and what acting on them is worth."""
+"""Whether probabilities can be taken at their word."""
 
 from itertools import pairwise
 from typing import NamedTuple
@@ -7,16 +7,14 @@ import numpy as np
 
 from cutline.stats.cases import Floats
 from cutline.stats.estimate import Estimate, undefined
-from cutline.stats.prevalence import reweighted
 from cutline.stats.ranked import Ranked
 from cutline.stats.shares import Share, share_of
 from cutline.stats.sweep import Sweep
 
-_FEWEST_IN_BIN = 10
+_MOST_BINS, _FEWEST_IN_BIN = 10, 10
 _RARE = 0.1
 _FEWEST_TO_SHRINK = 200
 _FEWEST_IN_LAST_BIN = 20
-GAIN_POINTS = 2_000
 
 
 class Bin(NamedTuple):
@@ -27,16 +25,11 @@ class Bin(NamedTuple):
     observed: Estimate
 
 
-class NetBenefit(NamedTuple):
-    model: Floats
-    everyone: Floats
-
-
-def bins(sweep: Sweep, count: int = 10) -> list[Bin]:
+def bins(sweep: Sweep) -> list[Bin]:
     """About equally many real cases in each, by the probability of the positive class. Equal ones stay together."""
     real = sweep.unweighted
     cuts = real.thinned_cuts()
-    edges = np.unique(np.abs((cuts.tp + cuts.fp)[:, None] - _wanted_edges(real, count)).argmin(axis=0))[::-1]
+    edges = np.unique(np.abs((cuts.tp + cuts.fp)[:, None] - _wanted_edges(real)).argmin(axis=0))[::-1]
     parts = []
     for side, counted, called in zip(sweep.sides, real.sides, cuts, strict=True):
         stretches = pairwise((len(side.scores) - counted.rows_within(called[edges])).tolist())
@@ -47,10 +40,10 @@ def bins(sweep: Sweep, count: int = 10) -> list[Bin]:
     return [_bin(found, others, shift) for found, others in zip(*parts, strict=True)]
 
 
-def _wanted_edges(sweep: Sweep, count: int) -> Floats:
+def _wanted_edges(sweep: Sweep) -> Floats:
     """In cases from the top. With a rare class, bins shrink towards its end, or one would hold all that matters."""
     cases, rarer = len(sweep), min(sweep.positive_total, sweep.negative_total)
-    count = max(min(count, cases // _FEWEST_IN_BIN), 2)
+    count = max(min(_MOST_BINS, cases // _FEWEST_IN_BIN), 2)
     if rarer >= _RARE * cases or cases < _FEWEST_TO_SHRINK:
         return np.linspace(0, cases, count + 1)
     edges = np.append(0, np.geomspace(max(_FEWEST_IN_LAST_BIN, rarer / 5), cases, count))
@@ -83,21 +76,3 @@ def observed_to_expected(sweep: Sweep) -> Estimate:
     if not expected > 0:
         return undefined("Every probability is 0.")
     return _observed(*sweep.sides).mapped(lambda share: share / expected)
-
-
-def net_benefit(sweep: Sweep, risks: Floats, prevalence: float | None = None) -> NetBenefit:
-    """Vickers and Elkin's decision curve: acting on every case whose probability is at least each risk."""
-    m, n = sweep.positive_total, sweep.negative_total
-    # A probability of the other class equal to 1 - risk is still acted on.
-    found, alarms = sweep.cuts_at(np.nextafter(np.round(1 - risks, 12), 2) if sweep.low_is_positive else risks)
-    tp, fn, fp, tn = reweighted(found, m - found, alarms, n - alarms, prevalence)
-    odds = risks / (1 - risks)
-    return NetBenefit((tp - odds * fp) / (m + n), (tp + fn - odds * (fp + tn)) / (m + n))
-
-
-def gains(sweep: Sweep, prevalence: float | None = None) -> tuple[Floats, Floats]:
-    """The share of all cases flagged, likeliest first, and the share of the positive cases among them."""
-    m, n = sweep.positive_total, sweep.negative_total
-    cuts = sweep.thinned_cuts(GAIN_POINTS)
-    tp, _, fp, _ = reweighted(cuts.tp, m - cuts.tp, cuts.fp, n - cuts.fp, prevalence)
-    return (tp + fp) / (m + n), cuts.tp / m

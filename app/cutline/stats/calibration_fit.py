@@ -172,18 +172,18 @@ def _coefficients(sweep: Sweep, sides: list[_Side], line: _Line, free: int) -> l
 
 def _joint_p(sweep: Sweep, sides: list[_Side], line: _Line, free: int) -> float | None:
     """The likelihood-ratio test; under weights or clusters, with Rao and Scott's second-order correction."""
-    from scipy.special import chdtrc, fdtrc
+    from scipy.special import fdtrc
 
     statistic = max(2 * (_line_at(sides, _PERFECT).loss - line.loss), 0)
     if sweep.is_simple:
-        return float(chdtrc(free, statistic))
+        return intervals.chi_squared_p(statistic, free)
     effects = np.linalg.pinv(line.curvature[:free, :free]) @ _gradient_covariance(sweep, sides, line)[:free, :free]
     total, squares = float(effects.trace()), float((effects @ effects).trace())
     if not squares > 0:
         return None
     size, freedom = total * total / squares, influence.freedom(sweep)
     if math.isinf(freedom):
-        return float(chdtrc(size, size * statistic / total))
+        return intervals.chi_squared_p(size * statistic / total, size)
     return float(fdtrc(size, freedom, statistic / total))
 
 

@@ -10,7 +10,7 @@ from cutline.stats import intervals, optimism, resampling
 from cutline.stats.cases import Cases, Floats, Ints, Mask
 from cutline.stats.costs import DRAWS, METHOD, PRIOR
 from cutline.stats.estimate import Estimate
-from cutline.stats.prevalence import SEED
+from cutline.stats.intervals import SEED
 from cutline.stats.resampling import Resamples
 from cutline.stats.rules import ChosenCut
 from cutline.stats.sorting import stable_order
@@ -79,13 +79,12 @@ class CaseCosts:
 
     def corrected(self, apparent: Estimate, threshold: float) -> Estimate:
         """What the cheapest cut-off would cost on new cases, from its cost on these."""
-        assert apparent.value is not None
         resamples, costs = self._pools.resamples, self._at_some_cuts[2]
-        chosen, left_out = (resamples.times @ costs).argmin(axis=1), resamples.left_out
+        chosen = (resamples.times @ costs).argmin(axis=1)
         own = self._scales @ self._pools.costs(self.sweep.rows_called(np.array([threshold])))[:, :, 0]
-        regret = float((left_out * (costs[:, chosen].T - own)).sum())
-        unseen = float(left_out.sum(axis=0) @ (self._scales @ self._pools.sizes))
-        return optimism.moved(apparent, apparent.value + (max(regret, 0) / unseen if unseen else 0), (-np.inf, np.inf))
+        return optimism.cost_on_new_cases(
+            apparent, resamples, costs[:, chosen].T - own, self._scales @ self._pools.sizes
+        )
 
     def _of_rows(self, positives: Ints, negatives: Ints) -> Floats:
         """With so many rows of each class flagged."""

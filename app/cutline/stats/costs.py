@@ -5,8 +5,8 @@ import numpy as np
 from cutline.stats import intervals
 from cutline.stats.cases import Amounts, Floats, Mask
 from cutline.stats.estimate import Estimate, undefined
+from cutline.stats.intervals import SEED
 from cutline.stats.matrix import Matrix
-from cutline.stats.prevalence import SEED
 from cutline.stats.shares import effective_size
 
 METHOD = f"Bayesian bootstrap with Jeffreys’s prior, seed {SEED}"

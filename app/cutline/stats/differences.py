@@ -108,13 +108,11 @@ def paired_shares(first: Mask, second: Mask, cases: Cases = PLAIN) -> Difference
 
 def mcnemar(only_first: float, only_second: float, cases: float) -> Difference:
     """For the same independent cases, from how many only one of the two gets right. The test is exact."""
-    from scipy.special import betainc
-
     test = "McNemar, exact"
     if not cases:
         return Difference(undefined(_NO_SUCH_CASES), test)
     fewer, more = sorted((only_first, only_second))
-    p = min(1.0, 2 * float(betainc(more, fewer + 1, 0.5))) if more else 1.0
+    p = min(1.0, 2 * intervals.binomial_tail(more, fewer, 0.5))
     a, b = (only_first + 1) / (cases + 2), (only_second + 1) / (cases + 2)
     around = intervals.normal(a - b, (a + b - (a - b) ** 2) / (cases + 2), "Bonett–Price", bounds=(-1, 1))
     return Difference(replace(around, value=(only_first - only_second) / cases), test, p)

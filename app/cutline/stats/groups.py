@@ -10,11 +10,11 @@ from cutline.stats import intervals
 from cutline.stats.areas import Auc
 from cutline.stats.cases import Floats, Ints
 from cutline.stats.estimate import Estimate, undefined
+from cutline.stats.intervals import SEED
 from cutline.stats.scores import Scores
 from cutline.stats.shares import Share
 from cutline.work.memo import spend
 
-SEED = 1
 _LEAST_EXPECTED = 5  # in every cell, for chi-squared to be trusted (Cochran)
 _FEWEST_TABLES, _MOST_TABLES, _MOST_DRAWS = 500, 2_000, 200_000
 _TIE = 1e-7
@@ -32,7 +32,7 @@ def shares_differ(shares: Sequence[Share]) -> float | None:
     if not 0 < pooled < 1:
         return 1.0
     gaps = np.maximum(np.abs(parts - pooled * wholes) - (0.5 if len(filled) == 2 else 0), 0)
-    return _chi_squared_p(float((gaps * gaps / wholes).sum() / (pooled * (1 - pooled))), len(filled) - 1)
+    return intervals.chi_squared_p(float((gaps * gaps / wholes).sum() / (pooled * (1 - pooled))), len(filled) - 1)
 
 
 def any_shares_differ(shares: Sequence[Share]) -> float | None:
@@ -57,7 +57,7 @@ def aucs_differ(groups: Sequence[tuple[Scores, int]]) -> float | None:
     if not spreads.any():
         return 1.0 if values.min() == values.max() else None
     weights = 1 / (spreads / sizes).sum(axis=1)
-    return _chi_squared_p(intervals.weighted_variance(values, weights) * float(weights.sum()), len(aucs) - 1)
+    return intervals.chi_squared_p(intervals.weighted_variance(values, weights) * float(weights.sum()), len(aucs) - 1)
 
 
 def widest_gap(shares: Sequence[Share]) -> Estimate:
@@ -126,9 +126,3 @@ def _exact_p(parts: Ints, wholes: Ints) -> float:
     spend(count * len(parts))
     tables = np.random.default_rng(SEED).multivariate_hypergeometric(wholes, total, count)
     return (1 + int(np.count_nonzero(log_ways(tables) <= observed))) / (1 + count)
-
-
-def _chi_squared_p(statistic: float, freedom: int) -> float:
-    from scipy.special import chdtrc
-
-    return float(chdtrc(freedom, statistic))

@@ -9,6 +9,7 @@ import numpy as np
 from cutline.stats.cases import Amounts, Floats
 from cutline.stats.estimate import Estimate, undefined
 
+SEED = 1  # of all that is drawn at random
 TAIL = 0.025
 Z = 1.959963984540054
 NO_CASES = "There are no cases."
@@ -51,6 +52,19 @@ def two_sided_p(statistic: float, freedom: float = math.inf) -> float:
     if math.isinf(freedom):
         return math.erfc(abs(statistic) / math.sqrt(2))
     return 2 * float(stdtr(freedom, -abs(statistic)))
+
+
+def chi_squared_p(statistic: float, freedom: float) -> float:
+    from scipy.special import chdtrc
+
+    return float(chdtrc(freedom, statistic))
+
+
+def binomial_tail(hits: float, misses: float, rate: float) -> float:
+    """The chance of so many hits or more. Effective counts need not be whole."""
+    from scipy.special import betainc
+
+    return float(betainc(hits, max(misses, 0) + 1, rate)) if hits else 1.0
 
 
 def freedom_of(units: float) -> float:

@@ -50,8 +50,6 @@ def added_value(is_positive: Mask, markers: Floats, alone: Floats, together: Flo
     `markers` is rows x markers, and `alone` and `together` are the two fits' probabilities. DeLong's test will not do:
     it does not hold where one model contains the other (Demler, Pencina and D'Agostino 2012).
     """
-    from scipy.special import chdtrc
-
     test = "likelihood ratio test" if cases.is_simple else "score test with a sandwich variance"
     news = _what_is_new(markers, cases.weighted(alone * (1 - alone)))
     freedom = news.shape[1]
@@ -63,7 +61,7 @@ def added_value(is_positive: Mask, markers: Floats, alone: Floats, together: Flo
         pulls = news.T * (is_positive - alone)
         total, terms = cases.weighted(pulls).sum(axis=1), np.array([cases.unit_terms(each) for each in pulls])
         statistic = float(total @ np.linalg.pinv(terms @ terms.T) @ total)
-    return Tested(test, float(chdtrc(freedom, max(statistic, 0))))
+    return Tested(test, intervals.chi_squared_p(max(statistic, 0), freedom))
 
 
 def _what_is_new(markers: Floats, weights: Floats) -> Floats:

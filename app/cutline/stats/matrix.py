@@ -167,6 +167,18 @@ class Matrix:
         rows, columns = np.nonzero(self.counts)
         return rows, columns, self.counts[rows, columns]
 
+    @property
+    def shares_found(self) -> Floats:
+        """Of each class; 0 for one with no cases."""
+        return np.asarray(self.cells.diagonal() / np.where(self.margins[0] > 0, self.margins[0], 1))
+
+    def confusions(self, most: int) -> list[tuple[int, int, int]]:
+        """The row, column and count of the heaviest cells off the diagonal, the heaviest first."""
+        cells = np.array(self.filled)
+        cells = cells[:, cells[0] != cells[1]]
+        order = np.argsort(-self.cells[cells[0], cells[1]], kind="stable")[:most]
+        return list(zip(*cells[:, order].tolist(), strict=True))
+
     def outcomes(self, name: str) -> Outcomes:
         """This class against all the others."""
         index = self.classes.index(name)

@@ -110,6 +110,12 @@ def value_text(value: float | None, style: Style) -> str:
     return _number_text(value, style, 0)
 
 
+def p_text(p: float) -> str:
+    """For a sentence."""
+    text = formats.p_value(p)
+    return f"p {text}" if text.startswith("<") else f"p = {text}"
+
+
 def interval_text(estimate: Estimate, style: Style) -> str:
     """Empty without an interval. Places are added until the two ends differ, and a ratio's show their side of 1."""
     if estimate.low is None or estimate.high is None:

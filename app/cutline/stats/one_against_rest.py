@@ -77,11 +77,10 @@ class RestOfMatrix:
         # Of equally cheap cuts, the middle one, as a threshold would fall.
         ties = np.cumsum(drawn <= drawn.min(axis=1, keepdims=True) + _ROUNDING * np.abs(extra).max(), axis=1)
         chosen = np.argmax(2 * ties >= ties[:, -1:], axis=1)
-        left_out = resamples.left_out
-        regret = float((left_out * (extra[:, chosen].T - extra[:, firsts.searchsorted(real)])).sum())
-        unseen = float(left_out.sum(axis=0) @ resamples.totals(stretches, len(firsts)).sum(axis=1))
-        value = apparent.value + (max(regret, 0) / unseen if unseen else 0)
-        return optimism.moved(apparent, value, (-np.inf, np.inf))
+        beyond = extra[:, chosen].T - extra[:, firsts.searchsorted(real)]
+        return optimism.cost_on_new_cases(
+            apparent, resamples, beyond, resamples.totals(stretches, len(firsts)).sum(axis=1)
+        )
 
     def _extra_costs(self, prices: Floats) -> Floats:
         """Of giving each row the chosen class in place of its best other."""

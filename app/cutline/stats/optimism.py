@@ -11,7 +11,8 @@ from cutline.stats import resampling
 from cutline.stats.areas import NEEDS_BOTH
 from cutline.stats.cases import Amounts, Floats, Ints
 from cutline.stats.estimate import Estimate, undefined
-from cutline.stats.prevalence import SEED, reweighted
+from cutline.stats.intervals import SEED, TAIL
+from cutline.stats.prevalence import reweighted
 from cutline.stats.resampling import Resamples
 from cutline.stats.scores import Scores
 from cutline.stats.search import Goal, optima, resampled_optima
@@ -68,6 +69,19 @@ class Rechosen:
         if not np.isfinite([own, new]).all():
             return undefined("It is undefined on the cases that resamples leave out.")
         return moved(apparent, apparent.value + new - own, bounds, ratio)
+
+
+def middle_of(thresholds: Floats) -> tuple[float, float]:
+    """The ends of the middle 95% of them."""
+    low, high = np.quantile(thresholds, [TAIL, 1 - TAIL], method="closest_observation").tolist()
+    return low, high
+
+
+def cost_on_new_cases(apparent: Estimate, resamples: Resamples, extra: Floats, sizes: Floats) -> Estimate:
+    """`extra` is what each resample's cut costs each unit beyond the real cut, and `sizes` are the units'."""
+    assert apparent.value is not None
+    regret, unseen = float((resamples.left_out * extra).sum()), float(resamples.left_out.sum(axis=0) @ sizes)
+    return moved(apparent, apparent.value + (max(regret, 0) / unseen if unseen else 0), (-np.inf, np.inf))
 
 
 def moved(

@@ -8,7 +8,7 @@ import numpy as np
 
 from cutline.stats.cases import Amounts, Codes, Floats, Mask
 from cutline.stats.estimate import Estimate, undefined
-from cutline.stats.intervals import NO_CASES
+from cutline.stats.intervals import NO_CASES, binomial_tail, chi_squared_p
 from cutline.stats.matrix import MOST_CASES, Matrix
 from cutline.stats.shares import AS_SHARE, Share, effective_share
 from cutline.text import formats
@@ -34,19 +34,17 @@ def no_information_rate(matrix: Matrix) -> Estimate:
 
 def p_accuracy_above_nir(matrix: Matrix) -> Estimate:
     """The exact one-sided binomial test."""
-    from scipy.special import betainc
-
     if not matrix.total:
         return undefined(NO_CASES)
     rate = min(matrix.margins[0].max().item() / matrix.weighted_total, 1.0)
     correct, total = correct_share(matrix)
     if not matrix.is_simple and 0 < rate < 1:
-        total = min(total, _cases_behind_the_lead(matrix, rate))
+        total = min(total, _cases_behind_the_lead(matrix))
         correct = total * float(matrix.cells.trace()) / matrix.weighted_total
-    return Estimate(float(betainc(correct, max(total - correct, 0) + 1, rate)) if correct else 1.0)
+    return Estimate(binomial_tail(correct, total - correct, rate))
 
 
-def _cases_behind_the_lead(matrix: Matrix, rate: float) -> float:
+def _cases_behind_the_lead(matrix: Matrix) -> float:
     """Clusters can make the commonest class's share less sure than the accuracy that is tested against it."""
     commonest = matrix.margins[0].argmax()
     lead = matrix.variance(lambda rows, columns: (rows == columns) * 1.0 - (rows == commonest))
@@ -59,8 +57,6 @@ def _cases_behind_the_lead(matrix: Matrix, rate: float) -> float:
 
 def mcnemar_p(matrix: Matrix) -> Estimate:
     """As R's mcnemar.test: with the continuity correction for two classes, and Bowker's test for more."""
-    from scipy.special import chdtrc
-
     size = len(matrix.classes)
     pairs = size * (size - 1) // 2
     never = "The model makes no errors to compare." if size == 2 else "Some pair of classes is never confused."
@@ -72,7 +68,7 @@ def mcnemar_p(matrix: Matrix) -> Estimate:
         return undefined(never)
     worth = matrix.share(upper, upper | upper.T).whole / (above + below).sum()  # 1 for independent, equal cases
     gaps = np.maximum(np.abs(above - below) * worth - (size == 2), 0)
-    return Estimate(float(chdtrc(pairs, (gaps * gaps / ((above + below) * worth)).sum())))
+    return Estimate(chi_squared_p((gaps * gaps / ((above + below) * worth)).sum(), pairs))
 
 
 def chance_agreement(matrix: Matrix) -> float:

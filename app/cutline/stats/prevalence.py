@@ -10,8 +10,6 @@ from cutline.stats.estimate import Estimate, undefined
 from cutline.stats.matrix import Matrix
 from cutline.stats.shares import Share
 
-SEED = 1
-
 _Amount = TypeVar("_Amount", float, Amounts)
 
 

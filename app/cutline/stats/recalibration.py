@@ -8,7 +8,7 @@ import numpy as np
 from cutline.stats import calibration_fit
 from cutline.stats.cases import Cases, Floats, Ints, Mask
 from cutline.stats.estimate import Estimate
-from cutline.stats.prevalence import SEED
+from cutline.stats.intervals import SEED
 from cutline.stats.shares import mean_of
 from cutline.stats.sweep import Sweep
 
@@ -47,7 +47,7 @@ class Isotonic:
 Correction = Logistic | Isotonic
 
 
-class CrossValidated(NamedTuple):
+class HeldOut(NamedTuple):
     sweep: Sweep  # of the corrected probabilities, each from the folds that its case is not in
     gain: Estimate  # by how much they lower the Brier score
     folds: int
@@ -61,7 +61,7 @@ def fitted(sweep: Sweep, method: Method) -> Correction | None:
     return None if line is None else Logistic(*line)
 
 
-def cross_validated(sweep: Sweep, method: Method) -> CrossValidated:
+def cross_validated(sweep: Sweep, method: Method) -> HeldOut:
     """A fold for which no correction can be fitted keeps its probabilities."""
     count = _FOLDS if sweep.rows < _MANY else _FOLDS_OF_MANY
     scores, is_positive, cases = _rows_of(sweep)
@@ -78,7 +78,7 @@ def cross_validated(sweep: Sweep, method: Method) -> CrossValidated:
         if correction := fitted(rest, method):
             corrected[held_out] = correction(given[held_out])
     gains = (is_positive - given) ** 2 - (is_positive - corrected) ** 2
-    return CrossValidated(Sweep.of(corrected, is_positive, cases=cases), mean_of(gains, cases), count)
+    return HeldOut(Sweep.of(corrected, is_positive, cases=cases), mean_of(gains, cases), count)
 
 
 def _rows_of(sweep: Sweep) -> tuple[Floats, Mask, Cases]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from cutline.stats.cases import Cases, Codes, Floats, Ints, Mask
-from cutline.stats.prevalence import SEED
+from cutline.stats.intervals import SEED
 from cutline.stats.sweep import Cuts, Sweep
 
 _MOST_UNITS = 500  # more are pooled at random into this many, which keeps their variance

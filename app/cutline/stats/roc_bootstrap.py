@@ -14,7 +14,7 @@ from cutline.stats.areas import NEEDS_BOTH
 from cutline.stats.cases import Amounts, Floats
 from cutline.stats.estimate import Estimate, undefined
 from cutline.stats.influence import Corners
-from cutline.stats.prevalence import SEED
+from cutline.stats.intervals import SEED
 from cutline.stats.shares import AS_SHARE, effective_share
 from cutline.stats.sweep import Cuts, Sweep
 from cutline.text import formats

@@ -35,7 +35,7 @@ class Optima(NamedTuple):
     real: Amounts  # tp and fp among the real cases, 2 x cuts
 
 
-class LeftOut(NamedTuple):
+class Lacking(NamedTuple):
     """Stretches that together make up each resample's curve, and the cases that it is expected to lack in them."""
 
     resample: Ints
@@ -48,10 +48,10 @@ def optima(sweep: Sweep, goal: Goal) -> Optima:
     return _Search(sweep, goal, 1, None).run()
 
 
-def resampled_optima(sweep: Sweep, goal: Goal, resamples: int, random: np.random.Generator) -> tuple[Optima, LeftOut]:
+def resampled_optima(sweep: Sweep, goal: Goal, resamples: int, random: np.random.Generator) -> tuple[Optima, Lacking]:
     """Only for independent cases without weights."""
     search = _Search(sweep, goal, resamples, random)
-    return search.run(), LeftOut(*(np.concatenate(parts, axis=-1) for parts in zip(*search.dropped, strict=True)))
+    return search.run(), Lacking(*(np.concatenate(parts, axis=-1) for parts in zip(*search.dropped, strict=True)))
 
 
 @dataclass(frozen=True)
@@ -82,7 +82,7 @@ class _Search:
         self.last: Amounts = np.array([[sweep.positive_total], [sweep.negative_total]])  # of each stretch
         self.first: Amounts = np.zeros_like(self.last)
         self.visited: list[tuple[Ints, Amounts, Floats]] = []
-        self.dropped: list[LeftOut] = []
+        self.dropped: list[Lacking] = []
 
     def run(self) -> Optima:
         size = len(self.best)
@@ -136,7 +136,7 @@ class _Search:
             gone, sizes = todo.only(~kept), self.last - self.first
             missed = (1 - 1 / np.maximum(sizes, 1)).take(gone.stretch, axis=1) ** (gone.stop - gone.start)
             ends = self.last.sum(axis=0)[gone.stretch]
-            self.dropped.append(LeftOut(gone.resample, ends, sizes.take(gone.stretch, axis=1) * missed))
+            self.dropped.append(Lacking(gone.resample, ends, sizes.take(gone.stretch, axis=1) * missed))
         return todo.only(kept)
 
 

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from cutline.data.dataset import Dataset, ModelRoles
 from cutline.stats.rules import Rule
-from cutline.study import matching
 from cutline.study.directions import is_direction_given, with_direction
 from cutline.study.evaluation import Evaluation
+from cutline.study.holdouts import with_split, with_test
 from cutline.study.study import Cutoff, Holdout, Study
 from cutline.text import formats
 from cutline.text.problems import Problem
@@ -16,15 +16,15 @@ from cutline.work.memo import QUICK_WORK, spend
 
 def set_threshold(study: Study, threshold: float, for_class: str) -> Study:
     study.refuse_if_locked()
-    return _with_cutoff(study, study.model, Cutoff(threshold=threshold, for_class=for_class))
+    return back_to_file(study).with_cutoff(study.model, Cutoff(threshold=threshold, for_class=for_class))
 
 
 def set_rule(study: Study, rule: Rule | None, for_class: str) -> Study:
     """For every model that can meet it, so that they stay comparable. None returns them to their starting points."""
     cutoff = Cutoff(rule=rule, for_class=for_class) if rule else Cutoff()
-    study = _with_cutoff(study, study.model, cutoff)
+    study = back_to_file(study).with_cutoff(study.model, cutoff)
     for index in range(len(study.cutoffs)):
-        changed = _with_cutoff(study, index, cutoff)
+        changed = study.with_cutoff(index, cutoff)
         if index != study.model and Evaluation(changed, index).can_be_cut:
             study = changed
     return replace(study, settings=tuple(each.with_rule(rule, for_class) for each in study.settings))
@@ -59,8 +59,7 @@ def show_model(study: Study, index: int) -> Study:
 
 def turn_score(study: Study) -> Study:
     """Make high values of the shown model's score mean the other of two classes. A rule stays; a threshold cannot."""
-    cutoff = study.cutoffs[study.model]
-    study = _with_cutoff(study, study.model, cutoff if cutoff.rule else Cutoff())
+    study = back_to_file(study).with_cutoff(study.model, study.cutoffs[study.model].for_other_scores)
     return with_each_dataset(study, lambda dataset: with_direction(dataset, study.model, turned=True))
 
 
@@ -109,15 +108,11 @@ def with_dataset(study: Study, dataset: Dataset) -> Study:
 def _with_holdout_kept(study: Study, holdout: Holdout, dataset: Dataset) -> Study:
     spend(QUICK_WORK + 1)
     if holdout.whole is not None:
-        kept = _with_choices_kept(without_holdout(study), dataset)
-        assert kept.data is not None
-        holdout, test = matching.split(kept.data, holdout.column, holdout.values)
-        return replace(kept, data=test, holdout=holdout)
+        return with_split(_with_choices_kept(without_holdout(study), dataset), holdout.column, holdout.values)
     from cutline.data.opening import interpret
 
     kept = _with_choices_kept(without_holdout(study), interpret(holdout.validation.table, dataset.choices))
-    assert kept.data is not None
-    return replace(kept, data=matching.as_test(dataset, kept.data), holdout=Holdout(kept.data))
+    return with_test(kept, dataset)
 
 
 def _with_choices_kept(study: Study, dataset: Dataset) -> Study:
@@ -130,7 +125,8 @@ def _with_choices_kept(study: Study, dataset: Dataset) -> Study:
     for index, roles in enumerate(dataset.roles.models):
         before = _same_model(roles, old)
         if before is None:
-            cutoffs[index] = _shared_rule(study) if roles.scores and not roles.predicted else Cutoff()
+            if roles.scores and not roles.predicted:
+                cutoffs[index] = study.cutoffs[study.model].for_other_scores
             continue
         shown = index if before == study.model else shown
         was = old.predictions.models[before]
@@ -160,15 +156,3 @@ def _same_model(roles: ModelRoles, old: Dataset) -> int | None:
     if roles in old.roles.models:
         return old.roles.models.index(roles)
     return next((at for at, was in enumerate(old.roles.models) if roles.scores and was.scores == roles.scores), None)
-
-
-def _shared_rule(study: Study) -> Cutoff:
-    """For a model that joins: the rule of the one on show, if it has one. A threshold suits only its own."""
-    cutoff = study.cutoffs[study.model]
-    return cutoff if cutoff.rule else Cutoff()
-
-
-def _with_cutoff(study: Study, model: int, cutoff: Cutoff) -> Study:
-    cutoffs = list(study.cutoffs)
-    cutoffs[model] = cutoff
-    return replace(back_to_file(study), cutoffs=tuple(cutoffs))

@@ -1,13 +1,13 @@
 """Everything that follows from a study, for one of its models. Screen, JSON and reports all read this."""
 
-from collections.abc import Container, Iterator, Sequence
+import weakref
+from collections.abc import Callable, Hashable
 from dataclasses import replace
-
-import numpy as np
+from functools import partial
+from typing import TypeVar
 
 from cutline.data.dataset import Model
 from cutline.stats import optimism, rules
-from cutline.stats.case_costs import CaseCosts
 from cutline.stats.cases import Floats
 from cutline.stats.estimate import Estimate
 from cutline.stats.matrix import Matrix, rest_name
@@ -16,15 +16,16 @@ from cutline.stats.metrics import METRICS
 from cutline.stats.one_against_rest import RestOfMatrix
 from cutline.stats.scores import Scores
 from cutline.stats.sweep import Sweep
-from cutline.study.amounts import CaseAmounts, amounts_in, row_costs
 from cutline.study.directions import is_direction_given
 from cutline.study.from_crossval import is_learnt_cutoff, quoted_auc
 from cutline.study.model_cases import OwnCases, memo_of, own_cases_of, scores_of
 from cutline.study.model_names import shown_name
+from cutline.study.pricing import Pricing
 from cutline.study.study import Cutoff, Study
-from cutline.text import formats
 from cutline.text.problems import Problem
 from cutline.work.memo import once, spend
+
+T = TypeVar("T")
 
 
 class Evaluation:
@@ -47,7 +48,7 @@ class Evaluation:
     def prepare(self, with_curves: bool = True) -> "Evaluation":
         """Do the slow work behind the first screen now, so that reading it later is quick."""
         if self.sweep is not None and self.scores is not None:
-            self.scores.areas(self.data_classes.index(self.positive))
+            self.scores.areas(self.positive_index)
             if with_curves:
                 self.curve_estimate("average_precision")
             if self.scores.per_class:
@@ -55,6 +56,23 @@ class Evaluation:
         self.estimate("roc_auc")
         _ = self.line, self.file_matrix, self.is_flattered and self.rechosen
         return self
+
+    def remembered(self, kind: str, key: Hashable, compute: Callable[[], T], work: int = 0, keep: int = 2) -> T:
+        """A slow result, kept with the model for these class names, this positive class and this prevalence."""
+        if self.memo is None:
+            return compute()
+        return self.memo.get(kind, (self.data_classes, self.positive, self.study.prevalence, key), compute, work, keep)
+
+    @property
+    def identity(self) -> Hashable:
+        """Stands for the model in the key of a remembered result, without keeping its arrays alive."""
+        return self.memo and weakref.ref(self.memo)
+
+    @property
+    def decision(self) -> Hashable:
+        """Stands in such a key for all that settles each case's place in the file's matrix."""
+        assert self.file_matrix is not None
+        return self.threshold, None if self.threshold is None else self.cut_class, self.file_matrix.classes
 
     @property
     def name(self) -> str:
@@ -96,6 +114,15 @@ class Evaluation:
         """The positive class or, of several, the one set against the rest."""
         classes = self.matrix.classes
         return self.study.positive if self.study.positive in classes else self._default_class(classes)
+
+    @property
+    def positive_index(self) -> int:
+        """Among the data's classes, as scores count them."""
+        return self.data_classes.index(self.positive)
+
+    @property
+    def has_class_scores(self) -> bool:
+        return self.scores is not None and self.scores.per_class
 
     @property
     def is_binary(self) -> bool:
@@ -152,10 +179,10 @@ class Evaluation:
         rule, name = self.rule, self.cut_class
         if self.needs_every_cell(rule):
             return None
-        if rule.key == "cost" and self.cost_columns:
-            by_case = self.case_costs(name)
+        if rule.key == "cost" and self.pricing.columns:
+            by_case = self.pricing.of_cases(name)
             return self.scores.memo.get("rechosen", by_case, by_case.rechosen, 3 * len(self.scores), keep=2)
-        costs = self.outcome_costs(name) if rule.key == "cost" else rules.EQUAL_COSTS
+        costs = self.pricing.of_outcomes(name) if rule.key == "cost" else rules.EQUAL_COSTS
         sweep, settings = self._cut_sweep, (rule, costs, self.prevalence_of(name))
 
         def resample() -> optimism.Rechosen:
@@ -287,10 +314,13 @@ class Evaluation:
             return None
         return self._evidence(self.file_matrix, self.scores)
 
+    def evidence_for(self, for_class: str | None) -> MetricInputs:
+        """Of the whole matrix, or of one class against the rest."""
+        return self.evidence if for_class is None else self.evidence.against_rest(for_class)
+
     def estimate(self, key: str, for_class: str | None = None) -> Estimate:
-        """A metric of the whole matrix, or of one class against the rest."""
         if (key, for_class) not in self._estimates:
-            evidence = self.evidence if for_class is None else self.evidence.against_rest(for_class)
+            evidence = self.evidence_for(for_class)
             is_whole_auc = key == "roc_auc" and evidence.scores is not None and (self.is_binary or for_class is None)
             quoted = self._quoted_auc if is_whole_auc else None
             self._estimates[key, for_class] = quoted or METRICS[key].estimate(evidence)
@@ -304,61 +334,15 @@ class Evaluation:
         return METRICS[key].estimate(self.file_evidence.against_rest(self.positive))
 
     def prevalence_of(self, name: str) -> float | None:
-        share = self.study.prevalence
-        if share is None or len(self.data_classes) > 2:
-            return None
-        return share if name == self.study.positive else 1 - share
-
-    def outcome_costs(self, name: str) -> rules.OutcomeCosts:
-        """The study's costs for two classes, with this one as positive. An error costs 1 unless the user said more."""
-        known = {*self.data_classes, rest_name(name)}
-        given = {(a == name, b == name): cost for a, b, cost in self._flat_costs(known)}
-        cells = ((True, True), (True, False), (False, True), (False, False))
-        return rules.OutcomeCosts(*(given.get(cell, float(cell[0] != cell[1])) for cell in cells))
-
-    def prices(self, classes: Sequence[str]) -> Floats:
-        """What each cell of a matrix of these classes costs. An error costs 1 unless the user said otherwise."""
-        place = {name: index for index, name in enumerate(classes)}
-        table = 1 - np.eye(len(place))
-        for actual, predicted, cost in self._flat_costs(place):
-            table[place[actual], place[predicted]] = cost
-        return table
-
-    def _flat_costs(self, classes: Container[str]) -> Iterator[tuple[str, str, float]]:
-        """A column stands for its average in the actual class."""
-        for actual, predicted, cost in self.study.costs:
-            if actual in classes and predicted in classes:
-                if isinstance(cost, str):
-                    cost = self.amounts(cost).averages[self.data_classes.index(actual)]
-                yield actual, predicted, cost
+        return self.study.prevalence_of(name)
 
     @property
-    def cost_columns(self) -> tuple[str, ...]:
-        """Those that give each case a cost of its own."""
-        return tuple(dict.fromkeys(cost for _, _, cost in self.study.costs if isinstance(cost, str)))
+    def pricing(self) -> Pricing:
+        return Pricing(self.study, self.model, self.name)
 
-    def amounts(self, column: str) -> CaseAmounts:
-        data = self.study.data
-        if data is None or self.memo is None or column not in data.table.names:
-            name = self.name if data is None else data.name
-            raise Problem(f"{formats.quoted(name)} has no column {formats.quoted(column)}.")
-        source, classes, work = data.table.column(column), len(self.data_classes), len(self.own.truth) // 4
-        return self.memo.get("amounts", source, lambda: amounts_in(source, self.own, classes), work, keep=4)
-
-    def case_costs(self, name: str, of_labels: bool = False) -> CaseCosts:
-        """For two classes, with this one as positive. With `of_labels`, a case's score is 1 if its label flags it."""
-        columns = {column: self.amounts(column).values for column in self.cost_columns}
-        model, own, index, share = self.model, self.own, self.data_classes.index(name), self.prevalence_of(name)
-        assert model is not None and self.memo is not None
-
-        def ranked() -> CaseCosts:
-            is_positive, other = own.truth == index, self.data_classes[1 - index]
-            costs = row_costs(self.study.costs, columns, (name, other), is_positive)
-            score = np.asarray(model.predicted == index if of_labels else model.score, np.float64)
-            return CaseCosts.of(score, is_positive, not of_labels and model.points_to != index, own.cases, costs, share)
-
-        key = (index, self.data_classes, self.study.costs, share, of_labels)
-        return self.memo.get("case costs", key, ranked, 2 * len(own.truth), keep=2)
+    @property
+    def is_costed(self) -> bool:
+        return bool(self.study.costs) or (self.rule is not None and self.rule.key == "cost")
 
     def chosen_by(self, rule: rules.Rule, name: str) -> rules.ChosenCut:
         """Where this rule would put the cut-off for this class, on these cases."""
@@ -369,19 +353,25 @@ class Evaluation:
             sweep = scores.sweep(index)
             if rule.key != "cost" or not sweep.has_both_classes:
                 return rules.choose(sweep, rule, prevalence=share)
-            if self.cost_columns:
+            if self.pricing.columns:
                 spend(len(scores))
-                return self.case_costs(name).cheapest()
+                return self.pricing.of_cases(name).cheapest()
             if not self.needs_every_cell(rule):
-                return rules.choose(sweep, rule, self.outcome_costs(name), share)
-            return self.rest_of_matrix(name).cheapest_cut(sweep, self.prices(self.data_classes))
+                return rules.choose(sweep, rule, self.pricing.of_outcomes(name), share)
+            return self.rest_of_matrix(name).cheapest_cut(sweep, self.pricing.of_cells(self.data_classes))
 
         key = (index, name, rule, self.study.costs if rule.key == "cost" else (), share)
         return scores.memo.get("choice", key, choose, len(scores) // 16, keep=32)
 
+    def rest_of_matrix(self, name: str) -> RestOfMatrix:
+        scores, index = self.scores, self.data_classes.index(name)
+        assert scores is not None
+        arrange = partial(RestOfMatrix.of, scores.truth, scores.values, index, scores.cases)
+        return scores.memo.get("rest of matrix", index, arrange, scores.values.size, keep=2)
+
     def needs_every_cell(self, rule: rules.Rule) -> bool:
         """Of several classes, what a case costs when it is not flagged depends on which class it gets instead."""
-        return rule.key == "cost" and self.scores is not None and self.scores.per_class
+        return rule.key == "cost" and self.has_class_scores
 
     @once
     def _quoted_auc(self) -> Estimate | None:
@@ -398,17 +388,6 @@ class Evaluation:
     def _cut_sweep(self) -> Sweep:
         assert self.scores is not None
         return self.scores.sweep(self.data_classes.index(self.cut_class))
-
-    def rest_of_matrix(self, name: str) -> RestOfMatrix:
-        scores, index = self.scores, self.data_classes.index(name)
-        assert scores is not None
-        return scores.memo.get(
-            "rest of matrix",
-            index,
-            lambda: RestOfMatrix.of(scores.truth, scores.values, index, scores.cases),
-            scores.values.size,
-            2,
-        )
 
     def _starting_matrix(self, model: Model) -> Matrix:
         classes, own = self.data_classes, self.own

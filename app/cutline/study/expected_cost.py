@@ -28,15 +28,15 @@ class Baseline(NamedTuple):
 def expected_cost(evaluation: Evaluation) -> Estimate:
     spend(evaluation.matrix.counts.size)
     try:
-        prices = evaluation.prices(evaluation.matrix.classes)
+        prices = evaluation.pricing.of_cells(evaluation.matrix.classes)
     except Problem as problem:  # another file lacks a column of costs
         return undefined(problem.what)
-    if not evaluation.cost_columns or evaluation.is_what_if:
+    if not evaluation.pricing.columns or evaluation.is_what_if:
         return cost_stats.expected_cost(evaluation.matrix, prices, _shares(evaluation))
     if evaluation.evidence.prevalence is not None and not evaluation.matrix.actual_totals.all():
         return undefined(NEEDS_BOTH)
     assert evaluation.memo is not None
-    costs = evaluation.case_costs(evaluation.positive, of_labels=evaluation.threshold is None)
+    costs = evaluation.pricing.of_cases(evaluation.positive, of_labels=evaluation.threshold is None)
     threshold = 1 if evaluation.threshold is None else evaluation.threshold
     return evaluation.memo.get("cost by case", (costs, threshold), lambda: costs.estimate(threshold), 0, keep=1)
 
@@ -44,7 +44,7 @@ def expected_cost(evaluation: Evaluation) -> Estimate:
 def baselines(evaluation: Evaluation) -> list[Baseline]:
     """Of several classes, only the few that are cheapest."""
     matrix = evaluation.matrix
-    costs = cost_stats.cost_of_always(matrix, evaluation.prices(matrix.classes), _shares(evaluation)).tolist()
+    costs = cost_stats.cost_of_always(matrix, evaluation.pricing.of_cells(matrix.classes), _shares(evaluation)).tolist()
     if evaluation.is_binary:
         positive = matrix.classes.index(evaluation.positive)
         places = {"Flag everyone": positive, "Flag no one": 1 - positive}
@@ -89,13 +89,13 @@ def corrected_cost(evaluation: Evaluation, apparent: Estimate) -> Estimate | Non
     if not evaluation.is_flattered or rule is None or scores is None or apparent.value is None:
         return None
     if evaluation.needs_every_cell(rule):
-        prices, key = evaluation.prices(evaluation.data_classes), (name, evaluation.study.costs)
+        prices, key = evaluation.pricing.of_cells(evaluation.data_classes), (name, evaluation.study.costs)
         rest = evaluation.rest_of_matrix(name)
         return scores.memo.get("corrected cost", key, lambda: rest.corrected_cost(apparent, prices), 3 * len(scores))
     if not evaluation.is_binary or evaluation.rechosen is None:
         return None
-    if evaluation.cost_columns and rule.key == "cost" and (threshold := evaluation.threshold) is not None:
-        costs, work = evaluation.case_costs(name), 3 * len(scores)
+    if evaluation.pricing.columns and rule.key == "cost" and (threshold := evaluation.threshold) is not None:
+        costs, work = evaluation.pricing.of_cases(name), 3 * len(scores)
         return scores.memo.get("corrected cost", costs, lambda: costs.corrected(apparent, threshold), work, keep=2)
-    per_case = evaluation.outcome_costs(name).per_case
+    per_case = evaluation.pricing.of_outcomes(name).per_case
     return evaluation.rechosen.corrected(apparent, per_case, (-np.inf, np.inf), evaluation.prevalence_of(name))

@@ -1,7 +1,7 @@
 """A metric explained with the numbers on show."""
 
 from cutline.stats import overall
-from cutline.stats.metric import Metric
+from cutline.stats.metric import Metric, p_text
 from cutline.stats.metrics import METRICS
 from cutline.stats.prevalence import reweighted
 from cutline.study.evaluation import Evaluation
@@ -29,7 +29,7 @@ def explanation(evaluation: Evaluation, metric: Metric, for_class: str | None = 
     if estimate.value is not None:
         steps += [metric.formula.format_map(_numbers(evaluation, metric, for_class)), metric.text(estimate.value)]
         if metric.style == "p":  # a test is named, not worked out
-            steps = [f"{steps[1][0].upper()}{steps[1][1:]}: p {'' if '<' in steps[2] else '= '}{steps[2]}"]
+            steps = [f"{steps[1][0].upper()}{steps[1][1:]}: {p_text(estimate.value)}"]
     interval = metric.interval_text(estimate)
     lines = [
         metric.meaning,
@@ -42,7 +42,7 @@ def explanation(evaluation: Evaluation, metric: Metric, for_class: str | None = 
 
 
 def _numbers(evaluation: Evaluation, metric: Metric, for_class: str | None) -> dict[str, str]:
-    evidence = evaluation.evidence if for_class is None else evaluation.evidence.against_rest(for_class)
+    evidence = evaluation.evidence_for(for_class)
     matrix = evidence.matrix
     outcomes = evidence.weighted_outcomes
     share = evidence.prevalence if metric.at_prevalence != "unchanged" else None

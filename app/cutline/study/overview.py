@@ -1,11 +1,12 @@
 """The first screen as sections, for the command line and reports."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from cutline.charts.section import Cell, Figure, Grid, Section
-from cutline.stats.cases import Floats
+from cutline.charts.lazy_rows import LazyRows
+from cutline.charts.section import Cell, Figure, Grid, Section, bare
+from cutline.stats.cases import Amounts, Floats
 from cutline.stats.estimate import Estimate
 from cutline.stats.metric import Metric, Style
 from cutline.stats.metrics import MAIN_PER_CLASS, METRICS, metrics_for
@@ -48,12 +49,8 @@ def heading(evaluation: Evaluation) -> str:
     return f"{model}{cases}, of {formats.count(len(evaluation.matrix.classes))} classes{rest}."
 
 
-def matrix_grid(evaluation: Evaluation) -> Grid:
-    matrix, (down, across) = evaluation.matrix, side_names(evaluation)
-    lines = zip(matrix.classes, matrix.counts.tolist(), matrix.actual_totals.tolist(), strict=True)
-    rows: list[Sequence[Cell]] = [(f"{down} {name}", *counts, total) for name, counts, total in lines]
-    rows.append(("Total", *matrix.predicted_totals.tolist(), matrix.total))
-    return Grid("Counts", ("", *(f"{across} {name}" for name in matrix.classes), "Total"), rows)
+def matrix_grid(evaluation: Evaluation, title: str = "Counts") -> Grid:
+    return _with_totals(evaluation, evaluation.matrix.counts, int, title, "")
 
 
 def weighted_grids(evaluation: Evaluation) -> tuple[Grid, ...]:
@@ -64,17 +61,19 @@ def weighted_grids(evaluation: Evaluation) -> tuple[Grid, ...]:
 
 
 def sums_grid(evaluation: Evaluation, sums: Floats, style: Style, title: str, note: str) -> Grid:
-    """A sum for each cell of the matrix, with totals."""
-    matrix, cells = evaluation.matrix, np.column_stack([sums, sums.sum(axis=1)])
+    """A sum for each cell of the matrix."""
+    return _with_totals(evaluation, sums, lambda amount: bare(amount, style), title, note)
+
+
+def _with_totals(evaluation: Evaluation, cells: Amounts, shown: Callable[[float], Cell], title: str, note: str) -> Grid:
+    cells = np.column_stack([cells, cells.sum(axis=1)])
     cells = np.vstack([cells, cells.sum(axis=0)])
-    down, across = side_names(evaluation)
-    names = [*(f"{down} {name}" for name in matrix.classes), "Total"]
-    rows: list[tuple[Cell, ...]] = [
-        (name, *(Figure(Estimate(amount), style) for amount in line))
-        for name, line in zip(names, cells.tolist(), strict=True)
-    ]
-    headers = ("", *(f"{across} {name}" for name in matrix.classes), "Total")
-    return Grid(title, headers, rows, note)
+    down, across = (
+        [*(f"{side} {name}" for name in evaluation.matrix.classes), "Total"] for side in side_names(evaluation)
+    )
+    return Grid(
+        title, ("", *across), LazyRows(len(down), lambda row: (down[row], *map(shown, cells[row].tolist()))), note
+    )
 
 
 def metrics_grid(evaluation: Evaluation) -> Grid:
@@ -98,8 +97,8 @@ def metrics_grid(evaluation: Evaluation) -> Grid:
     return Grid(title, ("Metric", *values, "Interval method or remark"), rows)
 
 
-def class_grid(evaluation: Evaluation, keys: Iterable[str] = MAIN_PER_CLASS) -> Grid:
-    metrics = [METRICS[key] for key in (*keys, *(["roc_auc"] if evaluation.evidence.scores else []))]
+def class_grid(evaluation: Evaluation) -> Grid:
+    metrics = [METRICS[key] for key in (*MAIN_PER_CLASS, *(["roc_auc"] if evaluation.evidence.scores else []))]
     rows: list[tuple[Cell, ...]] = [
         (name, total, *(Figure(evaluation.estimate(metric.key, name), metric.style) for metric in metrics))
         for name, total in zip(evaluation.matrix.classes, evaluation.matrix.actual_totals.tolist(), strict=True)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import lru_cache
 
-from cutline.charts.chart import Axis, Chart, Corner, Layer, Range
+from cutline.charts.chart import Chart, Corner, Layer, Range, no_chart
 from cutline.charts.curves import AXES, TITLES, Curve, Kind, chance_line, point_marks
 from cutline.charts.score_plot import ScorePlot
 from cutline.charts.section import Figure
@@ -22,7 +22,7 @@ def curve_of(evaluation: Evaluation, kind: Kind) -> Curve | None:
     if sweep is None or scores is None or not sweep.has_both_classes:
         return None
     share = evaluation.prevalence_of(evaluation.positive) if kind == "pr" else None
-    key = (kind, evaluation.data_classes.index(evaluation.positive), share)
+    key = (kind, evaluation.positive_index, share)
     return scores.memo.get("curve", key, lambda: Curve(kind, sweep, share), work=0, keep=4)
 
 
@@ -69,7 +69,7 @@ def score_chart(evaluation: Evaluation, in_view: Range | None = None) -> Chart:
     sweep, scores, model = evaluation.sweep, evaluation.scores, evaluation.model
     if sweep is None or scores is None or model is None or evaluation.file_matrix is None:
         reason = NEEDS_SCORES if scores is None else "There is no score for this class."
-        return Chart("", Axis(ticks=()), Axis(ticks=()), grid=False, empty=reason)
+        return no_chart(reason)
     positive, classes = evaluation.positive, evaluation.file_matrix.classes
     share, levels = evaluation.prevalence_of(positive), tuple((level.score, level.name) for level in model.levels)
     key = (evaluation.data_classes.index(positive), share, in_view)

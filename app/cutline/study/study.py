@@ -23,6 +23,11 @@ class Cutoff:
     rule: Rule | None = None
     for_class: str | None = None  # the class that was positive when it was set, so that changing that moves no count
 
+    @property
+    def for_other_scores(self) -> "Cutoff":
+        """A rule suits any scores, and a threshold only its own."""
+        return self if self.rule else Cutoff()
+
 
 @dataclass(frozen=True)
 class Holdout:
@@ -134,6 +139,18 @@ class Study:
     @property
     def name(self) -> str:
         return " + ".join(source.title for source in self.sources) or "Typed matrix"
+
+    def prevalence_of(self, name: str) -> float | None:
+        """The supposed share of one of two classes."""
+        if self.prevalence is None or (self.data is not None and len(self.data.predictions.classes) > 2):
+            return None
+        return self.prevalence if name == self.positive else 1 - self.prevalence
+
+    def with_cutoff(self, model: int, cutoff: Cutoff) -> "Study":
+        return replace(self, cutoffs=(*self.cutoffs[:model], cutoff, *self.cutoffs[model + 1 :]))
+
+    def with_each_cutoff(self, cutoff: Cutoff) -> "Study":
+        return replace(self, cutoffs=(cutoff,) * len(self.cutoffs))
 
     def refuse_if_locked(self) -> None:
         if self.holdout is not None:

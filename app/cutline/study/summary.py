@@ -135,8 +135,7 @@ def _several_classes(evaluation: Evaluation) -> Iterator[str]:
         yield forecast
     matrix = evaluation.matrix
     present = np.flatnonzero(matrix.actual_totals)
-    wholes = matrix.actual_totals if matrix.weighted is None else matrix.weighted.sum(axis=1)
-    found = matrix.cells.diagonal()[present] / wholes[present]
+    found = matrix.shares_found[present]
     start = "Here it finds" if evaluation.is_flattered else "The model finds"
     if found.max() == found.min():
         yield f"{start} {percent(found[0], 0)} of the cases of every class that has any."
@@ -173,7 +172,7 @@ def _commonest(evaluation: Evaluation) -> str:
     matrix, share = evaluation.matrix, evaluation.evidence.prevalence
     if share is not None:
         return matrix.classes[0 if share >= 0.5 else 1]
-    return matrix.classes[int((matrix.actual_totals if matrix.weighted is None else matrix.weighted.sum(1)).argmax())]
+    return matrix.classes[int(matrix.margins[0].argmax())]
 
 
 def _beats_guessing(evaluation: Evaluation, baseline: float) -> bool:
@@ -196,7 +195,7 @@ def _tells_classes_apart(evaluation: Evaluation) -> bool:
 
 def _other_aim(evaluation: Evaluation) -> Iterator[str]:
     """Accuracy counts every error the same, so alone it would condemn a cut-off that was set to do something else."""
-    if evaluation.study.costs or (evaluation.rule is not None and evaluation.rule.key == "cost"):
+    if evaluation.is_costed:
         yield from cost_finding(evaluation) if len(evaluation.matrix.classes) <= _MOST_COSTED else ()
     elif evaluation.is_binary:
         yield from _beyond_accuracy(evaluation)

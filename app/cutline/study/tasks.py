@@ -1,16 +1,19 @@
 """A file of several tasks: one is on show, and the study keeps what was chosen for each of the others."""
 
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import fields, replace
+from typing import Any
 
 from cutline.data.dataset import GUESSES, Choices, Dataset
-from cutline.study import edits, matching
+from cutline.study import edits
 from cutline.study.agreement import Agreement
+from cutline.study.holdouts import with_split, with_test
 from cutline.study.study import Holdout, Study, TaskChoices
 from cutline.work.memo import QUICK_WORK
 
 # Of `Choices`, what each task has for itself. Filters, weights and the like hold for all.
 _OWN = ("predicted", "scores", "positive", "higher_means", "renames", "order", "directions", "scales", "no_answers")
+_KEPT = tuple(field.name for field in fields(TaskChoices) if field.name not in ("name", "choices"))  # of `Study`
 
 
 def task_names(study: Study) -> tuple[str, ...]:
@@ -43,39 +46,22 @@ def task_study(study: Study, name: str) -> Study:
     kept = next((each for each in study.other_tasks if each.name == name), None)
     fresh = replace(_read(study, name, kept.choices if kept else GUESSES), notes=study.notes, beta=study.beta)
     if kept is not None and len(kept.cutoffs) == len(fresh.cutoffs) and set(kept.order) == set(fresh.order):
-        fresh = replace(
-            fresh,
-            positive=kept.positive,
-            positive_is_guess=kept.positive_is_guess,
-            order=kept.order,
-            model=kept.model,
-            cutoffs=kept.cutoffs,
-            costs=kept.costs,
-            prevalence=kept.prevalence,
-            settings=kept.settings,
-        )
+        fresh = replace(fresh, **_fields_of(kept, _KEPT))
     agreement = study.setting(Agreement)
     return fresh.with_setting(agreement) if agreement else fresh.without_setting(Agreement)
 
 
 def _choices_of(study: Study) -> TaskChoices:
     assert study.data is not None and study.data.choices.task
-    return TaskChoices(
-        study.data.choices.task,
-        _with_own(GUESSES, study.data.choices),
-        study.positive,
-        study.positive_is_guess,
-        study.order,
-        study.model,
-        study.cutoffs,
-        study.costs,
-        study.prevalence,
-        study.settings,
-    )
+    return TaskChoices(study.data.choices.task, _with_own(GUESSES, study.data.choices), **_fields_of(study, _KEPT))
 
 
 def _with_own(shared: Choices, own: Choices) -> Choices:
-    return replace(shared, **{field: getattr(own, field) for field in _OWN})
+    return replace(shared, **_fields_of(own, _OWN))
+
+
+def _fields_of(record: object, names: tuple[str, ...]) -> dict[str, Any]:
+    return {name: getattr(record, name) for name in names}
 
 
 def _read(study: Study, name: str, own: Choices) -> Study:
@@ -97,7 +83,5 @@ def _opened(data: Dataset, holdout: Holdout | None, choices: Choices) -> Study:
     if holdout is None:
         return Study.of(dataset)
     if holdout.whole is not None:
-        holdout, test = matching.split(dataset, holdout.column, holdout.values)
-        return replace(Study.of(dataset), data=test, holdout=holdout)
-    validation = interpret(holdout.validation.table, choices, among=data.tasks)
-    return replace(Study.of(validation), data=matching.as_test(dataset, validation), holdout=Holdout(validation))
+        return with_split(Study.of(dataset), holdout.column, holdout.values)
+    return with_test(Study.of(interpret(holdout.validation.table, choices, among=data.tasks)), dataset)

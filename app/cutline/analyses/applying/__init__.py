@@ -6,10 +6,10 @@ from pathlib import Path
 from cutline.analyses.analysis import CUTOFF, Analysis, Fact, Part, Stage
 from cutline.analyses.applying.record import Applied
 from cutline.analyses.applying.sections import json_of, section_of
+from cutline.charts.json_values import Json
 from cutline.charts.section import Section
 from cutline.data.table import Table, as_source
 from cutline.study.evaluation import Evaluation
-from cutline.study.measures import Json
 from cutline.study.study import Study
 from cutline.text.options import Given, Option, as_path
 from cutline.text.problems import Problem
@@ -62,7 +62,6 @@ ANALYSIS = Analysis(
     title="Applied to new cases",
     page=CUTOFF,
     parts=(Part("applied", "The last file decided", _section),),
-    applies=_was_applied,
     made=_was_applied,
     settings=(Applied,),
     score_options=(APPLY,),

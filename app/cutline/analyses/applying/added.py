@@ -13,10 +13,11 @@ from cutline.analyses.applying.summing import flags_low_scores, record_of
 from cutline.analyses.automation import choice as automation
 from cutline.analyses.calls import predicted_by
 from cutline.analyses.recalibration import correction_of, is_corrected
-from cutline.analyses.top_class import has_confidence
+from cutline.analyses.top_class import confidence_in, has_confidence
 from cutline.data.cases.scores import read_numbers
 from cutline.data.dataset import Model
 from cutline.data.table import Column, Table
+from cutline.stats.cases import Codes
 from cutline.study.evaluation import Evaluation
 from cutline.study.score_names import flagged_text
 from cutline.text.formats import quoted
@@ -68,7 +69,7 @@ def added_from(evaluation: Evaluation, table: Table, scores: NewScores, threshol
         raise Problem(f"No row of {quoted(table.sources[0].name)} can be decided: {reasons}.")
     assert evaluation.file_matrix is not None
     predicted = Column("predicted", predicted_by(evaluation, scores.model, threshold), evaluation.file_matrix.classes)
-    zones = _automation(evaluation, scores.model, predicted) or _zones(evaluation, table, scores.model, marks)
+    zones = _automation(evaluation, scores.model, predicted.values) or _zones(evaluation, table, scores.model, marks)
     decided = [predicted, *scores.columns, *zones, *_corrected(evaluation, scores.model)]
     decided += _cutoff_column(evaluation, threshold, scores, len(table))
     record = record_of(evaluation, table, scores.model, threshold, (predicted, *zones), marks)
@@ -77,16 +78,13 @@ def added_from(evaluation: Evaluation, table: Table, scores: NewScores, threshol
     return Added(columns, replace(record, notes=(*scores.notes, *record.notes)), marks)
 
 
-def _automation(evaluation: Evaluation, model: Model, predicted: Column) -> list[Column]:
+def _automation(evaluation: Evaluation, model: Model, predicted: Codes) -> list[Column]:
     """With several classes, the cases that are sure enough to need no review."""
-    confidence = model.confidence
-    if confidence is None:
-        if model.class_scores is None or evaluation.study.setting(automation.Automation) is None:
-            return []
-        places = np.array([evaluation.data_classes.index(name) for name in predicted.levels or ()])
-        confidence = model.class_scores[np.arange(len(predicted.values)), places[predicted.values]]
+    is_asked = model.class_scores is not None and evaluation.study.setting(automation.Automation) is not None
+    if model.confidence is None and not is_asked:
+        return []
     least = automation.threshold_of(evaluation)
-    is_sure = confidence >= (np.inf if least is None else least)
+    is_sure = confidence_in(evaluation, model, predicted) >= (np.inf if least is None else least)
     return [Column("zone", is_sure.astype(np.int8), ("review", "automate"))]
 
 

@@ -5,12 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from cutline.analyses.applying.record import Applied, Decided, Tally
-from cutline.analyses.cells import Rows, bare
 from cutline.charts.chart import Axis, Boxes, Chart
-from cutline.charts.section import Cell, Grid, Section
-from cutline.stats.drift import Drift
-from cutline.stats.stability import NOTABLE
-from cutline.study.measures import Json
+from cutline.charts.json_values import Json
+from cutline.charts.section import Cell, Grid, Rows, Section, bare
+from cutline.stats.drift import NOTABLE, Drift
 from cutline.text import formats
 from cutline.text.findings import Finding, Gravity, finding, worded
 from cutline.text.formats import count, counted, percent, quoted

@@ -139,8 +139,7 @@ def _cautions(evaluation: Evaluation, table: Table) -> Iterator[Finding]:
     yield from table.notes
     if evaluation.seems_reversed:
         yield findings.seems_reversed(evaluation.name, evaluation.curve_estimate("roc_auc").value or 0)
-    has_class_scores = evaluation.scores is not None and evaluation.scores.per_class
-    if has_class_scores and evaluation.threshold is None and evaluation.start_name == "labels":
+    if evaluation.has_class_scores and evaluation.threshold is None and evaluation.start_name == "labels":
         yield findings.not_the_labels()
     yield from _beyond_filter(dataset_of(evaluation.study), table)
 

@@ -7,9 +7,8 @@ from cutline.analyses.automation.choice import Automation, automated, corrected_
 from cutline.analyses.automation.sections import automation_section, check_section
 from cutline.analyses.top_class import has_confidence, top_class
 from cutline.analyses.what_if import on_file
-from cutline.charts.json_values import estimate_json
+from cutline.charts.json_values import Json, estimate_json
 from cutline.study.evaluation import Evaluation
-from cutline.study.measures import Json
 from cutline.study.study import Study
 from cutline.text import formats
 from cutline.text.options import Given, Option, as_number
@@ -71,7 +70,7 @@ ANALYSIS = Analysis(
             is_open=lambda evaluation: evaluation.study.holdout is not None,
         ),
     ),
-    applies=has_confidence,
+    is_supported=has_confidence,
     made=_is_made,
     optional=True,
     settings=(Automation,),

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple, Self
 
-from cutline.analyses.remembering import remembered
 from cutline.analyses.top_class import top_class
 from cutline.data.dataset import Dataset
 from cutline.stats import automation, binary, optimism
@@ -59,7 +58,7 @@ def threshold_of(evaluation: Evaluation) -> float | None:
         return wanted.threshold
     sweep = top_class(chooser).sweep
     choose = partial(automation.lowest_confidence, sweep, wanted.goal)
-    return remembered(chooser, "automation", (sweep, wanted.goal), choose, sweep.rows // 16)
+    return chooser.remembered("automation", (sweep, wanted.goal), choose, sweep.rows // 16)
 
 
 def automated(evaluation: Evaluation, threshold: float | None) -> Automated:
@@ -83,7 +82,7 @@ def rechosen(evaluation: Evaluation) -> optimism.Rechosen | None:
     if wanted.threshold is not None or evaluation.study.holdout or threshold is None or threshold <= sweep.extent[0]:
         return None
     resample = partial(optimism.rechoose, sweep, automation.goal_of(wanted.goal))
-    return remembered(evaluation, "automation rechosen", (sweep, wanted.goal), resample, 3 * sweep.rows + 20_000)
+    return evaluation.remembered("automation rechosen", (sweep, wanted.goal), resample, 3 * sweep.rows + 20_000)
 
 
 def corrected_accuracy(evaluation: Evaluation) -> Estimate | None:

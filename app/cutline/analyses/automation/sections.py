@@ -13,13 +13,12 @@ from cutline.analyses.automation.choice import (
     rechosen,
     threshold_of,
 )
-from cutline.analyses.cells import Rows, bare, real_and_weighted
+from cutline.analyses.cells import table_note
 from cutline.analyses.check import part_names
-from cutline.analyses.remembering import remembered
 from cutline.analyses.top_class import TopClass, top_class
 from cutline.analyses.what_if import on_file, real_cases_only
 from cutline.charts.chart import Axis, Chart, Layer, Line, Marker, ReferenceLine, Text
-from cutline.charts.section import Cell, Figure, Grid, Section
+from cutline.charts.section import Cell, Figure, Grid, Rows, Section, bare
 from cutline.stats import automation, optimism
 from cutline.stats.cases import Floats
 from cutline.study.evaluation import Evaluation
@@ -38,7 +37,7 @@ def automation_section(evaluation: Evaluation) -> Section:
         ("Automated", found.cases, bare(found.share), Figure(found.accuracy, "percent")),
         ("Reviewed", found.reviewed, bare(1 - found.share), Figure(found.accuracy_of_rest, "percent")),
     ]
-    grid = Grid("", ("", "Cases", "Share", "Predicted right"), rows, " ".join(real_and_weighted(evaluation)))
+    grid = Grid("", ("", "Cases", "Share", "Predicted right"), rows, table_note(evaluation))
     sentences, chart = tuple(_story(evaluation, threshold, found)), _chart(evaluation, found)
     grids = (grid, _other_goals(evaluation))
     return Section("automation", "Automate or review", sentences, grids, (chart,), cautions, (_method(evaluation),))
@@ -83,7 +82,7 @@ def _other_goals(evaluation: Evaluation) -> Grid:
     def grid() -> Grid:
         return Grid(title, ("At least", "Confidence", "Automated", "Mistakes"), list(map(row, _USUAL_GOALS)))
 
-    return remembered(evaluation, "automation goals", (sweep, title), grid, sweep.rows // 2)
+    return evaluation.remembered("automation goals", (sweep, title), grid, sweep.rows // 2)
 
 
 def _is_by_goal(evaluation: Evaluation) -> bool:
@@ -108,12 +107,12 @@ def curve_of(evaluation: Evaluation) -> tuple[Floats, Floats]:
         right, wrong = (np.asarray(part, np.float64) for part in sweep.thinned_cuts())
         return right[right + wrong > 0], wrong[right + wrong > 0]
 
-    return remembered(evaluation, "automation curve", sweep, thin)
+    return evaluation.remembered("automation curve", sweep, thin)
 
 
 def _chart(evaluation: Evaluation, found: Automated) -> Chart:
     top, goal = top_class(evaluation), automation_of(evaluation.study).goal
-    layers, lowest = remembered(evaluation, "automation line", top.sweep, lambda: _line(evaluation, top))
+    layers, lowest = evaluation.remembered("automation line", top.sweep, lambda: _line(evaluation, top))
     bottom = max(math.floor(20 * min(lowest, goal) - 0.2) / 20, 0)
     marks: list[Layer] = [
         ReferenceLine(goal, False, "muted", "dash", 1),
@@ -165,9 +164,7 @@ def check_section(evaluation: Evaluation) -> Section:
             "A confidence picked by looking at these cases does better on them than on new ones. Test it on others."
         )
         return Section("automation-check", title, (advice,))
-    low, high = map(
-        formats.brief, np.quantile(again.thresholds(), [0.025, 0.975], method="closest_observation").tolist()
-    )
+    low, high = map(formats.brief, optimism.middle_of(again.thresholds()))
     story = f"In 19 of 20 samples of this size, the goal would start between {low} and {high}."
     figures = (Figure(each, "percent") for each in (automated(evaluation, threshold).accuracy, corrected))
     grid = Grid("", ("", "These cases", "New cases"), [("Accuracy of the automated cases", *figures)])

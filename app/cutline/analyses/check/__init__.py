@@ -6,10 +6,10 @@ from cutline.analyses.analysis import CUTOFF, Analysis, Fact, Part, Stage
 from cutline.analyses.check.holdout import SPLIT, TEST, part_names, read_test_file, set_split, set_test_file
 from cutline.analyses.check.sections import check_section, wander
 from cutline.analyses.top_class import has_confidence
-from cutline.charts.json_values import estimate_json
+from cutline.charts.json_values import Json, estimate_json
 from cutline.stats.metrics import metrics_for
 from cutline.study.evaluation import Evaluation
-from cutline.study.measures import Json, measures_json
+from cutline.study.measures import measures_json
 from cutline.study.study import Study
 from cutline.text.formats import quoted
 from cutline.text.options import Given
@@ -63,7 +63,6 @@ ANALYSIS = Analysis(
     title="How well the cut-off holds up",
     page=CUTOFF,
     parts=(Part("check", "Will it hold?", check_section, is_shown=_is_own_part, is_open=_is_checkable),),
-    applies=_is_checkable,
     is_offered=_can_be_checked,
     made=_is_checkable,
     score_options=(TEST, SPLIT),

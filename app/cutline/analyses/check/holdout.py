@@ -1,9 +1,8 @@
-"""Setting test cases aside: another file, or some rows of this one."""
+"""Reading the test file, or finding the rows that a column marks for the test."""
 
 from dataclasses import replace
 from pathlib import Path
 
-from cutline.analyses.further_files import first_reading
 from cutline.analyses.needs import dataset_of
 from cutline.data.cases.classes import classes_of, find_class
 from cutline.data.dataset import EVERY_VALUE, Dataset
@@ -11,7 +10,9 @@ from cutline.data.table import Column, Table, as_source
 from cutline.data.vocabulary import plain
 from cutline.study import matching
 from cutline.study.edits import with_dataset, without_holdout
-from cutline.study.study import Holdout, Study
+from cutline.study.holdouts import with_split, with_test
+from cutline.study.matching import first_reading
+from cutline.study.study import Study
 from cutline.text import formats
 from cutline.text.formats import quoted
 from cutline.text.options import Option, as_pair, as_text
@@ -54,10 +55,9 @@ def read_test_file(study: Study, source: Path | Table, progress: Progress = unwa
 
 
 def set_test_file(study: Study, test: Dataset) -> Study:
-    study = without_holdout(study)
-    validation = dataset_of(study)
+    dataset_of(study)
     spend(len(test.predictions) // 8)
-    return replace(study, data=matching.as_test(test, validation), holdout=Holdout(validation))
+    return with_test(without_holdout(study), test)
 
 
 def set_split(study: Study, column: str, values: tuple[str, str] | None = None, any_two: bool = False) -> Study:
@@ -78,9 +78,7 @@ def set_split(study: Study, column: str, values: tuple[str, str] | None = None, 
             SPLIT.usage,
         )
     validation, test = (find_class(value, names) for value in values or names[:2])
-    study = _with_every_value(study, source)
-    holdout, test_cases = matching.split(dataset_of(study), source.name, (validation, test))
-    return replace(study, data=test_cases, holdout=holdout)
+    return with_split(_with_every_value(study, source), source.name, (validation, test))
 
 
 def part_names(study: Study) -> tuple[str, str]:

@@ -4,14 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from cutline.analyses.cells import Rows, figure
+from cutline.analyses.cells import figure
 from cutline.analyses.check.holdout import part_names
 from cutline.analyses.needs import sweep_of
-from cutline.analyses.remembering import remembered
 from cutline.analyses.threshold_plots import threshold_axis
 from cutline.analyses.what_if import at_prevalence, on_file
 from cutline.charts.chart import Axis, Boxes, Chart, ReferenceLine, Shading
-from cutline.charts.section import Figure, Grid, Section
+from cutline.charts.section import Figure, Grid, Rows, Section
 from cutline.stats import optimism, rules
 from cutline.stats.cases import Floats
 from cutline.stats.estimate import Estimate
@@ -36,8 +35,8 @@ def check_section(evaluation: Evaluation) -> Section:
 
 def wander(evaluation: Evaluation) -> Estimate:
     """The chosen cut-off, and the middle 95% of those that the rule chooses in resamples."""
-    ends = np.quantile(_thresholds(evaluation), [0.025, 0.975], method="closest_observation").tolist()
-    return Estimate(evaluation.threshold, ends[0], ends[1], "middle 95% of the rule’s choices in resamples")
+    ends = optimism.middle_of(_thresholds(evaluation))
+    return Estimate(evaluation.threshold, *ends, "middle 95% of the rule’s choices in resamples")
 
 
 def _held_out(evaluation: Evaluation) -> Section:
@@ -49,8 +48,8 @@ def _held_out(evaluation: Evaluation) -> Section:
     ]
     rows: Rows = [(metric_name(METRICS[key], evaluation), *(figure(side, key) for side in sides)) for key in keys]
     grids = (
-        replace(matrix_grid(sides[0]), title=f"Validation: {first}"),
-        replace(matrix_grid(sides[1]), title=f"Test: {second}"),
+        matrix_grid(sides[0], f"Validation: {first}"),
+        matrix_grid(sides[1], f"Test: {second}"),
         Grid(
             "Metrics on the validation and the test cases", ("Metric", "Validation", "Test (the figure to quote)"), rows
         ),
@@ -131,7 +130,7 @@ def _rule_often_unmet(share: float) -> str:
 def _thresholds(evaluation: Evaluation) -> Floats:
     again = evaluation.rechosen
     assert again is not None
-    return remembered(evaluation, "wander", again, again.thresholds)
+    return evaluation.remembered("wander", again, again.thresholds)
 
 
 def _wander_chart(evaluation: Evaluation, low: float, high: float) -> Chart:

@@ -21,10 +21,9 @@ from cutline.analyses.compare.differences import differences_section
 from cutline.analyses.compare.flips import flips_json, flips_section, may_have_flips
 from cutline.analyses.compare.pairs import AUC, Comparison, comparisons
 from cutline.analyses.compare.tables import metrics_section, recall_section
-from cutline.charts.json_values import estimate_json
+from cutline.charts.json_values import Json, estimate_json
 from cutline.data.table import as_source
 from cutline.study.evaluation import Evaluation
-from cutline.study.measures import Json
 from cutline.study.study import Study
 from cutline.text.formats import listed
 from cutline.text.options import Given, Option, as_number, as_setting, as_switch, one_of
@@ -133,7 +132,6 @@ ANALYSIS = Analysis(
         Part("compare-flips", "What changed", flips_section, may_have_flips, is_detail=True, is_shown=may_have_flips),
         window_part("models", "Names, cut-offs and directions", is_shown=has_rivals),
     ),
-    applies=_is_compared,
     is_offered=always,
     made=_is_compared,
     settings=(AddedModels, RocExtras),

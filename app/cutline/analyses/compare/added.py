@@ -5,13 +5,14 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
 
-from cutline.analyses.further_files import first_reading
 from cutline.data.dataset import Choices, Dataset, Model, ReadMatrix
 from cutline.data.table import Table
 from cutline.stats.matrix import Matrix
 from cutline.stats.rules import Rule
 from cutline.study import matching
 from cutline.study.evaluation import Evaluation
+from cutline.study.matching import first_reading
+from cutline.study.pairing import paired, side_by_side
 from cutline.study.renaming import renamed_cutoffs, renamed_dataset, renamed_matrix
 from cutline.study.settings import Settings
 from cutline.study.study import Cutoff, Study
@@ -109,14 +110,14 @@ def can_be_paired(study: Study, other: Compared) -> bool:
     if study.data is None or isinstance(other.content, Matrix):
         return False
     spend(2 * len(other.content.predictions))
-    return matching.side_by_side(study.data, other.content) is not None
+    return side_by_side(study.data, other.content) is not None
 
 
 def _added_file(evaluation: Evaluation, dataset: Dataset, name: str) -> Compared:
     spend(len(dataset.predictions))
     dataset = matching.with_classes(dataset, evaluation.data_classes or evaluation.matrix.classes)
-    aligned = evaluation.study.data and matching.paired(dataset, evaluation.study.data)
-    cutoff = evaluation.cutoff if evaluation.cutoff.rule else Cutoff()  # a threshold suits only its own model
+    aligned = evaluation.study.data and paired(dataset, evaluation.study.data)
+    cutoff = evaluation.cutoff.for_other_scores
     return Compared(name, aligned or dataset, _for_each_model(dataset, cutoff), same_cases=aligned is not None)
 
 

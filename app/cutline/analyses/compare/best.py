@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 from cutline.analyses.compare.contenders import Contender
-from cutline.analyses.remembering import identity, remembered
 from cutline.analyses.subsets import on_cases
 from cutline.stats.estimate import Estimate
 from cutline.stats.optimism import best_of
@@ -23,9 +22,7 @@ class Best(NamedTuple):
 def best_marker(evaluation: Evaluation, models: list[Contender]) -> Best | None:
     """Among the open file's own. A cross-validation has allowed for its choice already."""
     markers = [
-        model.evaluation
-        for model in models
-        if model.source is None and model.is_scored and model.evaluation.has_curve and not model.seems_reversed
+        model.evaluation for model in models if model.source is None and model.has_curve and not model.seems_reversed
     ]
     predictions, outcomes = evaluation.predictions, evaluation.evidence.outcomes
     if predictions is None or len(markers) < _FEWEST_MARKERS or not evaluation.is_binary:
@@ -39,9 +36,9 @@ def best_marker(evaluation: Evaluation, models: list[Contender]) -> Best | None:
         if not len(part) or not all(each.has_curve for each in shared):
             return None
         leader = max(shared, key=lambda each: each.curve_estimate("roc_auc").value or 0)
-        index = evaluation.data_classes.index(evaluation.positive)
+        index = evaluation.positive_index
         corrected = best_of([(each.scores, index) for each in shared if each.scores is not None])
         return Best(leader.name, len(markers), part.case_count, corrected)
 
     work = 100_000 + len(markers) * len(predictions)
-    return remembered(markers[0], "best marker", tuple(map(identity, markers)), correct, work)
+    return markers[0].remembered("best marker", tuple(each.identity for each in markers), correct, work)

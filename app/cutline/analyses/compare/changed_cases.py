@@ -9,7 +9,6 @@ import numpy as np
 from cutline.analyses.calls import calls
 from cutline.analyses.compare.flips import are_right, pairs_with, rivals_of
 from cutline.analyses.needs import dataset_of
-from cutline.analyses.remembering import identity
 from cutline.data.table import Column
 from cutline.stats.cases import Codes, Mask
 from cutline.study.evaluation import Evaluation
@@ -54,7 +53,7 @@ def changed_cases(evaluation: Evaluation, changed: Changed) -> ChangedCases:
             values = np.full(size, np.nan)
             values[places] = scores.values[np.arange(len(scores)), scores.truth] if scores.per_class else scores.values
             columns.append(Column(f"{'Actual class’s score' if scores.per_class else 'Score'}: {name}", values))
-    return ChangedCases(members, tuple(columns), (identity(second), second.threshold, second.cut_class))
+    return ChangedCases(members, tuple(columns), (second.identity, second.decision))
 
 
 def _places(whole: Evaluation, part: Evaluation) -> Codes | slice:

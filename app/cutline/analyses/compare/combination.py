@@ -9,7 +9,6 @@ import numpy as np
 
 from cutline.analyses.compare.contenders import Contender, contenders
 from cutline.analyses.needs import dataset_of
-from cutline.analyses.remembering import identity, remembered
 from cutline.analyses.what_if import on_file
 from cutline.data.dataset import Dataset, Model, ModelRoles, Predictions
 from cutline.stats.cases import Floats, Mask
@@ -118,8 +117,8 @@ def combined(evaluation: Evaluation, progress: Progress = unwatched) -> Combined
         raise Problem("A combination needs two markers or more.", "Name them.", "--combine A,B")
     evaluation = on_file(evaluation)
     markers = [evaluation.models[index] for index in ticked(evaluation.study)]
-    key = tuple((each.name, identity(each), identity(each.chooser)) for each in markers)
-    made = remembered(markers[0], "combined", key, lambda: _make(markers, progress), QUICK_WORK + 1, keep=4)
+    key = tuple((each.name, each.identity, each.chooser.identity) for each in markers)
+    made = markers[0].remembered("combined", key, lambda: _make(markers, progress), QUICK_WORK + 1, keep=4)
     study = _study_of(made, markers[0])
     models = [Evaluation(study, index, made.auc) for index in range(len(study.cutoffs))]
     _ = [model.threshold for model in models]  # a rule that it cannot meet is a Problem
@@ -131,7 +130,7 @@ def combined(evaluation: Evaluation, progress: Progress = unwatched) -> Combined
 def for_new_cases(made: CombinedModels, outputs: Sequence[Model]) -> tuple[Model, ...]:
     """What each of its models says of other cases, given what each marker says of them."""
     first = made.markers[0]
-    positive = first.data_classes.index(first.positive)
+    positive = first.positive_index
     if made.regression is None:
         return _both_and_either(outputs, made.markers, positive)
     return (_model_of(made.regression.fit.applied_to(_values(outputs, positive)), positive),)
@@ -156,7 +155,7 @@ def _study_of(made: _Made, first: Evaluation) -> Study:
 
 def _make(markers: list[Evaluation], progress: Progress) -> _Made:
     first, indices = markers[0], [each.index for each in markers]
-    positive = first.data_classes.index(first.positive)
+    positive = first.positive_index
     judged = dataset_of(first.study).predictions.shared_by(*indices)
     if not len(judged):
         raise Problem("No case has all of these markers.", "Tick fewer.")

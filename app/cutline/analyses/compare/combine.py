@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from cutline.analyses.analysis import COMPARE, Analysis, Fact, Part, always
-from cutline.analyses.cells import LUCK, Rows, figure
+from cutline.analyses.cells import LUCK, figure
 from cutline.analyses.compare.combination import (
     Combination,
     CombinedModels,
@@ -14,12 +14,13 @@ from cutline.analyses.compare.combination import (
     ticked,
 )
 from cutline.analyses.compare.contenders import Contender
-from cutline.charts.json_values import estimate_json
-from cutline.charts.section import Figure, Grid, Section
+from cutline.charts.json_values import Json, estimate_json
+from cutline.charts.section import Figure, Grid, Rows, Section
 from cutline.crossval.results.as_json import effect_json, equation_json
 from cutline.crossval.results.final_section import coefficient, written_out
+from cutline.stats.metric import p_text
 from cutline.study.evaluation import Evaluation
-from cutline.study.measures import Json, measures_json
+from cutline.study.measures import measures_json
 from cutline.study.study import Study
 from cutline.text import formats
 from cutline.text.findings import Finding, Gravity, finding
@@ -93,16 +94,11 @@ def _verdict(made: CombinedModels, regression: Regression) -> Iterator[str]:
     if p is None:
         yield f"Nothing is left for {subject} to add: it is all in {leader} already."
     elif p < LUCK and regression.fit.is_borderline:
-        yield f"With so few cases in doubt, what {subject} {adds} to it could still be luck ({_p_text(p)})."
+        yield f"With so few cases in doubt, what {subject} {adds} to it could still be luck ({p_text(p)})."
     elif p < LUCK:
-        yield f"What {subject} {adds} to it is more than luck explains ({_p_text(p)})."
+        yield f"What {subject} {adds} to it is more than luck explains ({p_text(p)})."
     else:
-        yield f"What {subject} {adds} to it could be luck ({_p_text(p)})."
-
-
-def _p_text(p: float) -> str:
-    text = formats.p_value(p)
-    return f"p {text}" if text.startswith("<") else f"p = {text}"
+        yield f"What {subject} {adds} to it could be luck ({p_text(p)})."
 
 
 def _cautions(made: CombinedModels, regression: Regression) -> Iterator[Finding]:
@@ -178,7 +174,6 @@ ANALYSIS = Analysis(
     title=_TITLE,
     page=COMPARE,
     parts=(Part("combine", "The combination", combine_section, is_open=always),),
-    applies=is_combined,
     made=is_combined,
     settings=(Combination,),
     score_options=(COMBINE,),

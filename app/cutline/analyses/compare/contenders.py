@@ -6,7 +6,6 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from cutline.analyses.compare.added import Compared, added_to, can_be_paired
-from cutline.analyses.remembering import identity, remembered
 from cutline.data.vocabulary import is_word, words
 from cutline.stats.matrix import Matrix
 from cutline.stats.rules import checked
@@ -29,6 +28,10 @@ class Contender(NamedTuple):
     @property
     def is_scored(self) -> bool:
         return self.evaluation.evidence.scores is not None and self.evaluation.sweep is not None
+
+    @property
+    def has_curve(self) -> bool:
+        return self.is_scored and self.evaluation.has_curve
 
     @property
     def has_cases(self) -> bool:
@@ -124,8 +127,8 @@ def _of_added(evaluation: Evaluation, other: Compared, source: int) -> Iterator[
         return
     models = Evaluation(study).models
     # The open file may have been filtered or split since the two were paired.
-    same_cases = other.same_cases and remembered(
-        evaluation, "still paired", identity(models[0]), lambda: can_be_paired(evaluation.study, other), keep=50
+    same_cases = other.same_cases and evaluation.remembered(
+        "still paired", models[0].identity, lambda: can_be_paired(evaluation.study, other), keep=50
     )
     for model in models:
         original = f"{other.name}: {model.name}"
@@ -149,6 +152,5 @@ def _with_cutoff(contender: Contender, lenient: bool) -> Contender:
     except Problem as problem:
         if not lenient:
             raise Problem(f"For the model {quoted(name)}: {problem.what}", problem.advice) from None
-        restarted = replace(evaluation.study, cutoffs=(Cutoff(),) * len(evaluation.study.cutoffs))
-        return contender._replace(evaluation=Evaluation(restarted, evaluation.index))
+        return contender._replace(evaluation=Evaluation(evaluation.study.with_each_cutoff(Cutoff()), evaluation.index))
     return contender

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import ClassVar
 
-from cutline.analyses.cells import Rows
 from cutline.analyses.compare.added import added_to
 from cutline.analyses.compare.best import best_marker
 from cutline.analyses.compare.combination import with_combined
@@ -12,10 +11,9 @@ from cutline.analyses.compare.contenders import NEEDS_TWO, Contender, contenders
 from cutline.analyses.compare.findings import curve_cautions
 from cutline.analyses.needs import sweep_of
 from cutline.analyses.overlay import BOOTSTRAP_WORK, overlaid
-from cutline.analyses.remembering import remembered
 from cutline.charts.chart import Chart
 from cutline.charts.curves import Kind
-from cutline.charts.section import Figure, Grid, Section
+from cutline.charts.section import Figure, Grid, Rows, Section
 from cutline.stats import roc_bootstrap
 from cutline.stats.roc_bootstrap import PartialArea, RocRange
 from cutline.study.evaluation import Evaluation
@@ -83,7 +81,7 @@ def curves_section(evaluation: Evaluation) -> Section:
     if extras.confidence_bands:
         methods.append(f"ROC confidence bands are pointwise, from a {roc_bootstrap.METHOD}.")
     drawn = with_combined(evaluation)
-    if extras.partial and (scored := [model for model in drawn if model.is_scored and model.evaluation.has_curve]):
+    if extras.partial and (scored := [model for model in drawn if model.has_curve]):
         areas: Rows = [(model.name, *map(Figure, partial_area(model.evaluation, extras.partial))) for model in scored]
         stretch = stretch_text(extras.partial)
         grids.append(Grid(f"Partial AUC, {stretch}", ("Model", "Area", "Standardised (0.5 is guessing)"), areas))
@@ -95,9 +93,7 @@ def curves_section(evaluation: Evaluation) -> Section:
 
 def partial_area(evaluation: Evaluation, stretch: RocRange) -> PartialArea:
     sweep = sweep_of(evaluation)
-    return remembered(
-        evaluation, "partial", stretch, lambda: roc_bootstrap.partial_area(sweep, stretch), BOOTSTRAP_WORK
-    )
+    return evaluation.remembered("partial", stretch, lambda: roc_bootstrap.partial_area(sweep, stretch), BOOTSTRAP_WORK)
 
 
 def stretch_text(stretch: RocRange) -> str:
@@ -105,7 +101,7 @@ def stretch_text(stretch: RocRange) -> str:
 
 
 def ranking(evaluation: Evaluation, models: list[Contender]) -> Iterator[str]:
-    scored = [model for model in models if model.is_scored and model.evaluation.has_curve and not model.seems_reversed]
+    scored = [model for model in models if model.has_curve and not model.seems_reversed]
     if len(scored) < 2:
         return
     areas = {model.name: model.evaluation.curve_estimate("roc_auc").value or 0 for model in scored}

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from cutline.analyses.cells import LUCK, bare
+from cutline.analyses.cells import LUCK
 from cutline.analyses.compare import findings
 from cutline.analyses.compare.contenders import Contender, at_least_two
 from cutline.analyses.compare.pairs import AUC, MOST_FOR_ALL_PAIRS, Comparison, Obstacle, comparisons
 from cutline.charts.chart import Axis, Chart
 from cutline.charts.forest import forest
-from cutline.charts.section import Cell, Figure, Grid, Section
+from cutline.charts.section import Cell, Figure, Grid, Section, bare
 from cutline.stats.metric import interval_text
 from cutline.stats.metrics import METRICS
 from cutline.study.evaluation import Evaluation

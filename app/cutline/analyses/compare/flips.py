@@ -6,17 +6,16 @@ from typing import NamedTuple
 import numpy as np
 
 from cutline.analyses.calls import calls
-from cutline.analyses.cells import Rows, bare, real_and_weighted
+from cutline.analyses.cells import table_note
 from cutline.analyses.compare import findings
 from cutline.analyses.compare.added import added_to
 from cutline.analyses.compare.contenders import contenders
 from cutline.analyses.compare.pairs import Pair, are_paired, pair_of
-from cutline.analyses.remembering import identity, remembered
 from cutline.analyses.what_if import on_file, real_cases_only
-from cutline.charts.section import Grid, Section
+from cutline.charts.json_values import Json
+from cutline.charts.section import Grid, Rows, Section, bare
 from cutline.stats.cases import Floats, Ints, Mask
 from cutline.study.evaluation import Evaluation
-from cutline.study.measures import Json
 from cutline.text import formats
 from cutline.text.formats import quoted
 from cutline.text.problems import Problem
@@ -77,8 +76,8 @@ def flips_of(first: Evaluation, second: Evaluation) -> Flips:
             gain = (weighted[:, 1] - weighted[:, 2]) / weighted.sum(axis=1)
         return Flips(classes, real.sum(axis=1), real[:, 1], real[:, 2], real[:, 0], gain)
 
-    key = (identity(second), first.threshold, second.threshold, first.cut_class, second.cut_class, classes)
-    return remembered(first, "flips", key, count, len(first.own.truth) // 4, _PAIRS_KEPT)
+    key = (second.identity, first.decision, second.decision)
+    return first.remembered("flips", key, count, len(first.own.truth) // 4, _PAIRS_KEPT)
 
 
 def flips_json(pair: Pair) -> Json | None:
@@ -108,9 +107,7 @@ def flips_section(evaluation: Evaluation) -> Section:
         sentences = [f"The decisions that each other model fixes and breaks, against {shown}."]
     rows: Rows = [(name, *row) for name, flips in found for row in _by_class(flips)]
     headers = ("Model", "Actual class", "Cases", "Fixed", "Broken", "Both wrong", "Change in share right")
-    note = " ".join(
-        [f"Fixed: {shown} is wrong and the other right. Broken: the reverse.", *real_and_weighted(evaluation)]
-    )
+    note = table_note(evaluation, f"Fixed: {shown} is wrong and the other right. Broken: the reverse.")
     cautions = (*real_cases_only(evaluation), *findings.unlike_cutoffs([pairs[0].first, *(p.second for p in pairs)]))
     return Section("compare-flips", "What changed", tuple(sentences), (Grid("", headers, rows, note),), (), cautions)
 

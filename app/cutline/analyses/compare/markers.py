@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import accumulate, chain
 
 from cutline.analyses.analysis import COMPARE, Analysis, Fact, Part
-from cutline.analyses.cells import bare, figure, real_and_weighted
+from cutline.analyses.cells import figure, table_note
 from cutline.analyses.compare import findings
 from cutline.analyses.compare.combination import combined, is_combined, with_combined
 from cutline.analyses.compare.combine import combine_section
@@ -14,14 +14,12 @@ from cutline.analyses.compare.curves import curve_chart, has_marker_table, ranki
 from cutline.analyses.compare.differences import main_verdict
 from cutline.analyses.needs import sweep_of
 from cutline.analyses.overlay import BOOTSTRAP_WORK
-from cutline.analyses.remembering import remembered
-from cutline.charts.json_values import estimate_json
-from cutline.charts.section import Cell, Figure, Grid, Section
+from cutline.charts.json_values import Json, estimate_json
+from cutline.charts.section import Cell, Figure, Grid, Section, bare
 from cutline.stats import marker_tests, roc_bootstrap
 from cutline.stats.estimate import Estimate
 from cutline.stats.marker_tests import Tested
 from cutline.study.evaluation import Evaluation
-from cutline.study.measures import Json
 from cutline.study.score_names import flagged_text
 from cutline.study.settings import Settings
 from cutline.study.study import Study
@@ -67,7 +65,7 @@ def markers_section(evaluation: Evaluation) -> Section:
         "",
         ("Marker" if _has_markers(evaluation) else "Model", *chain(*rows[0])),
         lines,
-        " ".join(_notes(evaluation, models)),
+        table_note(evaluation, *_notes(evaluation, models)),
         tuple(breaks),
     )
     cautions = findings.curve_cautions(evaluation, contenders(evaluation))
@@ -101,14 +99,14 @@ def _models(evaluation: Evaluation) -> list[Contender]:
     return with_combined(evaluation)
 
 
-def _has_curve(model: Contender) -> bool:
-    return model.is_scored and model.evaluation.has_curve
+def _any_curve(models: list[Contender]) -> bool:
+    return any(model.has_curve for model in models)
 
 
 def _rows(evaluation: Evaluation, models: list[Contender]) -> list[list[_Columns]]:
     """For each model: its curve's figures, those at its cut-off, and what a result means for a patient."""
     specificity, rows = specificity_of(evaluation.study), []
-    has_curves, is_flattered = any(map(_has_curve, models)), any(model.evaluation.is_flattered for model in models)
+    has_curves, is_flattered = _any_curve(models), any(model.evaluation.is_flattered for model in models)
     for model in models:
         own, dash = model.evaluation, bare(None)
         curve: _Columns = {"Cases": own.matrix.total}
@@ -118,7 +116,7 @@ def _rows(evaluation: Evaluation, models: list[Contender]) -> list[list[_Columns
             cut |= {heading: bare(own.quotable(key).value) for key, heading in _CORRECTED.items()}
         meaning: _Columns = {heading: figure(own, key) for key, heading in _FOR_THE_CLINIC.items()}
         if has_curves:
-            drawn = _has_curve(model)
+            drawn = model.has_curve
             curve["Direction"] = _direction(own) if drawn else formats.DASH
             curve["AUC"] = Figure(own.curve_estimate("roc_auc")) if drawn else dash
             curve["p"] = bare(_tested(evaluation, model).p, "p")
@@ -143,16 +141,15 @@ def _tested(evaluation: Evaluation, model: Contender) -> Tested:
     """Not where the scores come from folds, which share their training rows."""
     own = model.evaluation
     is_combination = model.source is None and own.predictions is not evaluation.predictions
-    if not _has_curve(model) or own.study.crossval is not None or is_combination:
+    if not model.has_curve or own.study.crossval is not None or is_combination:
         return Tested("", None)
     sweep = sweep_of(own)
-    return remembered(own, "against chance", None, lambda: marker_tests.against_chance(sweep), sweep.rows)
+    return own.remembered("against chance", None, lambda: marker_tests.against_chance(sweep), sweep.rows)
 
 
 def _sensitivity_at(evaluation: Evaluation, specificity: float) -> Estimate:
     sweep = sweep_of(evaluation)
-    return remembered(
-        evaluation,
+    return evaluation.remembered(
         "sensitivity at",
         specificity,
         lambda: roc_bootstrap.sensitivity_at(sweep, specificity),
@@ -161,7 +158,7 @@ def _sensitivity_at(evaluation: Evaluation, specificity: float) -> Estimate:
 
 
 def _notes(evaluation: Evaluation, models: list[Contender]) -> Iterator[str]:
-    if any(map(_has_curve, models)):
+    if _any_curve(models):
         yield f"Direction: which values point to {quoted(evaluation.positive, 30)}."
         yield f"p: against an AUC of {formats.fixed(0.5, 1)}."
     yield "TP, FN, FP, TN: true and false positives and negatives. PPV, NPV: predictive values. LR: likelihood ratio."
@@ -172,13 +169,12 @@ def _notes(evaluation: Evaluation, models: list[Contender]) -> Iterator[str]:
         names = formats.listed((marker.name for marker in made.markers), 12)
         how = "" if made.regression is None or evaluation.study.holdout else ", cross-validated"
         yield f"{', '.join(model.name for model in made.models)}: {names}{how}."
-    yield from real_and_weighted(evaluation)
 
 
 def _methods(evaluation: Evaluation, models: list[Contender]) -> Iterator[str]:
     if tests := " or ".join(dict.fromkeys(filter(None, (_tested(evaluation, model).test for model in models)))):
         yield f"Each AUC was tested against one half ({tests}, two-sided, with no allowance for their number)."
-    if any(map(_has_curve, models)):
+    if _any_curve(models):
         yield (
             f"Sensitivity at {share_text(specificity_of(evaluation.study))} specificity was read off the ROC curve, "
             f"with its variance from a {roc_bootstrap.METHOD}."
@@ -210,7 +206,8 @@ def _json(evaluation: Evaluation) -> Json:
             "sensitivity_at_specificity": {"specificity": specificity}
             | estimate_json(_sensitivity_at(model.evaluation, specificity)),
         }
-        for model in filter(_has_curve, _models(evaluation))
+        for model in _models(evaluation)
+        if model.has_curve
     ]
     return {"markers": markers}
 
@@ -219,7 +216,7 @@ def _apply(study: Study, given: Given) -> Study:
     share = given.get(AT_SPECIFICITY)
     if share is None:
         return study
-    if not any(map(_has_curve, _models(Evaluation(study)))):
+    if not _any_curve(_models(Evaluation(study))):
         raise Problem("The sensitivity at a specificity needs a score for each case.")
     return set_specificity(study, share)
 
@@ -234,7 +231,7 @@ ANALYSIS = Analysis(
     title=_TITLE,
     page=COMPARE,
     parts=(Part("markers", _TITLE, markers_section),),
-    applies=has_marker_table,
+    is_supported=has_marker_table,
     made=_is_wanted,
     optional=True,
     settings=(FixedSpecificity,),

@@ -88,10 +88,8 @@ def _every_model(study: Study) -> dict[tuple[int | None, int], Model]:
 
 
 def _with_cutoff(study: Study, source: int | None, model: int, cutoff: Cutoff) -> Study:
-    def changed(cutoffs: tuple[Cutoff, ...]) -> tuple[Cutoff, ...]:
-        return (*cutoffs[:model], cutoff, *cutoffs[model + 1 :])
-
     if source is None:
-        return replace(study, cutoffs=changed(study.cutoffs))
+        return study.with_cutoff(model, cutoff)
     other = added_to(study)[source]
-    return with_added_changed(study, source, replace(other, cutoffs=changed(other.cutoffs)))
+    cutoffs = (*other.cutoffs[:model], cutoff, *other.cutoffs[model + 1 :])
+    return with_added_changed(study, source, replace(other, cutoffs=cutoffs))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from cutline.analyses.analysis import COMPARE, Analysis, Fact, Stage, never
+from cutline.analyses.analysis import COMPARE, Analysis, Fact, Stage
 from cutline.analyses.compare.added import added_to, with_added_changed
 from cutline.analyses.compare.contenders import contenders
 from cutline.study.evaluation import Evaluation
@@ -49,7 +49,6 @@ ANALYSIS = Analysis(
     title="Names",
     page=COMPARE,
     parts=(),
-    applies=never,
     settings=(ModelNames,),
     count_options=(NAME,),
     stage=Stage.CUTOFF,  # once all the models are there

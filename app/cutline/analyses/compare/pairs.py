@@ -11,7 +11,6 @@ import numpy as np
 from cutline.analyses.calls import calls
 from cutline.analyses.compare.contenders import Contender, are_cut_alike
 from cutline.analyses.needs import dataset_of
-from cutline.analyses.remembering import identity, remembered
 from cutline.analyses.subsets import on_cases
 from cutline.data.dataset import Predictions
 from cutline.stats import differences
@@ -20,9 +19,9 @@ from cutline.stats.count_metrics import NO_TEST
 from cutline.stats.differences import Difference
 from cutline.stats.estimate import undefined
 from cutline.stats.metrics import METRICS
-from cutline.study import matching
 from cutline.study.evaluation import Evaluation
 from cutline.study.from_crossval import quoted_difference
+from cutline.study.pairing import side_by_side
 
 MOST_FOR_ALL_PAIRS = 12
 AUC = "roc_auc"
@@ -95,14 +94,14 @@ def _on_shared_cases(first: Contender, second: Contender) -> tuple[Evaluation, E
 
     def shared() -> Predictions | None:
         own = dataset_of(a.study)
-        both = own.predictions if is_one_file else matching.side_by_side(own, dataset_of(b.study))
+        both = own.predictions if is_one_file else side_by_side(own, dataset_of(b.study))
         if both is None:
             return None
         part = both.shared_by(a.index, b.index if is_one_file else len(own.predictions.models) + b.index)
         # Copies, since what is kept with a model must not refer to it.
         return replace(part, models=tuple(map(replace, part.models)))
 
-    part = remembered(a, "shared cases", identity(b), shared, 2 * len(a.own.truth), keep=_PAIRS_KEPT)
+    part = a.remembered("shared cases", b.identity, shared, 2 * len(a.own.truth), keep=_PAIRS_KEPT)
     return None if part is None or not len(part) else (on_cases(a, part, 0), on_cases(b, part, 1))
 
 
@@ -133,9 +132,9 @@ def _auc_difference(pair: Pair) -> Difference:
     a, b = pair.shared or (pair.first.evaluation, pair.second.evaluation)
     ours, theirs = a.scores, b.scores
     assert ours is not None and theirs is not None
-    own, other = (each.data_classes.index(each.positive) if each.is_binary else None for each in (a, b))
+    own, other = (each.positive_index if each.is_binary else None for each in (a, b))
     test = differences.unpaired_auc if pair.shared is None else differences.paired_auc
-    key, work = (identity(b), own, pair.shared is None), 2 * ours.values.size
+    key, work = (b.identity, own, pair.shared is None), 2 * ours.values.size
     return ours.memo.get("auc difference", key, lambda: test(ours, own, theirs, other), work, _PAIRS_KEPT)
 
 
@@ -146,9 +145,9 @@ def _share_difference(pair: Pair, measure: str) -> Difference:
     if pair.shared is None:
         return differences.two_shares(METRICS[measure].share(first.evidence), METRICS[measure].share(second.evidence))
     a, b = pair.shared
-    key = (identity(b), a.threshold, b.threshold, a.cut_class, b.cut_class, a.matrix.classes)
+    key = (b.identity, a.decision, b.decision)
     work = len(a.own.truth) // (8 if a.own.cases.is_plain else 1)
-    return remembered(a, "paired shares", key, lambda: _paired_shares(a, b), work, keep=_PAIRS_KEPT)[measure]
+    return a.remembered("paired shares", key, lambda: _paired_shares(a, b), work, keep=_PAIRS_KEPT)[measure]
 
 
 def _paired_shares(a: Evaluation, b: Evaluation) -> dict[str, Difference]:

@@ -5,15 +5,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from cutline.analyses.cells import bare, figure, real_and_weighted
+from cutline.analyses.cells import figure, table_note
 from cutline.analyses.compare import findings
 from cutline.analyses.compare.contenders import Contender, are_cut_alike, at_least_two
 from cutline.charts.chart import Axis, Chart, Layer, series
 from cutline.charts.forest import row_axis, whiskers
-from cutline.charts.section import Cell, Figure, Grid, Section
-from cutline.stats.cases import Floats
+from cutline.charts.section import Cell, Figure, Grid, Section, bare
 from cutline.stats.estimate import undefined
-from cutline.stats.matrix import Matrix
 from cutline.stats.metrics import MAIN_FOR_SEVERAL, METRICS
 from cutline.study.evaluation import Evaluation
 from cutline.study.expected_cost import expected_cost
@@ -42,7 +40,7 @@ def metrics_section(evaluation: Evaluation) -> Section:
             lines.append(_ranked(metric_name(metric, evaluation), models, figures, at_cutoff=not metric.needs_scores))
     if evaluation.study.costs:
         lines.append(_ranked("Cost per case", models, [Figure(expected_cost(one), "ratio") for one in each], sign=-1))
-    note = " ".join(["The best value is in bold; a small lead may be luck.", *real_and_weighted(evaluation)])
+    note = table_note(evaluation, "The best value is in bold; a small lead may be luck.")
     grid, cautions = _side_by_side("Metric", models, lines, note), findings.cautions(evaluation, models)
     return Section("compare-metrics", "Models compared: metrics", tuple(_blind_spot(models)), (grid,), (), cautions)
 
@@ -133,11 +131,11 @@ def _blind_spot(every: list[Contender]) -> Iterator[str]:
         return
     accuracies = [model.evaluation.estimate("accuracy").value or 0 for model in models]
     leader = models[int(np.argmax(accuracies))]
-    classes, own = leader.evaluation.matrix.classes, _found(leader.evaluation.matrix)
+    classes, own = leader.evaluation.matrix.classes, leader.evaluation.matrix.shares_found
     gaps = []
     for other in models:
         if set(other.evaluation.matrix.classes) == set(classes):
-            theirs = _found(other.evaluation.matrix.arranged(classes))
+            theirs = other.evaluation.matrix.arranged(classes).shares_found
             at = int((theirs - own).argmax())
             gaps.append((theirs[at] - own[at], other.name, at, theirs[at]))
     gap, rival, at, better = max(gaps)
@@ -150,10 +148,3 @@ def _blind_spot(every: list[Contender]) -> Iterator[str]:
             f"{start}, but it finds only {percent(own[at], 0)} of {quoted(classes[at], 30)}, where "
             f"{quoted(rival, 30)} finds {percent(better, 0)}."
         )
-
-
-def _found(matrix: Matrix) -> Floats:
-    """The share of each class, and 0 for one with no cases."""
-    totals = matrix.cells.sum(axis=1)
-    found: Floats = matrix.cells.diagonal() / np.where(totals > 0, totals, 1)
-    return found

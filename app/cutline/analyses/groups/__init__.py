@@ -18,9 +18,10 @@ from cutline.analyses.groups.splitting import (
     set_measure,
 )
 from cutline.analyses.what_if import on_file
+from cutline.charts.json_values import Json
 from cutline.stats import rules
 from cutline.study.evaluation import Evaluation
-from cutline.study.measures import Json, measures_json
+from cutline.study.measures import measures_json
 from cutline.study.study import Study
 from cutline.text import formats
 from cutline.text.options import Given, Option, as_parts, as_text
@@ -99,7 +100,6 @@ ANALYSIS = Analysis(
         Part("group-curves", "Each group’s curves", curves_section, is_shown=_is_grouped, is_detail=True),
         Part("group-matrices", "Each group’s matrix", matrices_section, is_shown=_is_grouped, is_detail=True),
     ),
-    applies=_is_grouped,
     is_offered=_can_be_grouped,
     made=_is_grouped,
     settings=(Grouping,),

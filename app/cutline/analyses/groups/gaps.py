@@ -91,7 +91,7 @@ def reading(group: Group, measure: GroupMeasure) -> GroupReading:
         "ppv": outcomes.tp + outcomes.fp,
         "npv": outcomes.tn + outcomes.fn,
     }
-    evidence = evaluation.evidence if for_class is None else evaluation.evidence.against_rest(for_class)
+    evidence = evaluation.evidence_for(for_class)
     return GroupReading(group, estimate, behind.get(key, outcomes.total), METRICS[key].share(evidence))
 
 
@@ -128,5 +128,5 @@ def _gap(readings: list[GroupReading]) -> Gap | None:
         widest = group_tests.widest_gap([each.share for each in named if each.share is not None])
         return Gap(highest, lowest, widest, group_tests.any_shares_differ(shares), len(named) < len(known))
     evaluations = [each.group.evaluation for each in named]
-    scored = [(each.scores, each.data_classes.index(each.positive)) for each in evaluations if each.scores is not None]
+    scored = [(each.scores, each.positive_index) for each in evaluations if each.scores is not None]
     return Gap(highest, lowest, group_tests.widest_auc_gap(scored), group_tests.aucs_differ(scored))

@@ -3,21 +3,19 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from cutline.analyses.cells import Rows, bare, real_and_weighted
+from cutline.analyses.cells import table_note
 from cutline.analyses.groups.gaps import FEWEST_CASES
 from cutline.analyses.groups.sections import largest_groups
 from cutline.analyses.groups.splitting import Group, grouping_of
 from cutline.analyses.needs import sweep_of
-from cutline.analyses.remembering import remembered
 from cutline.analyses.what_if import on_file
-from cutline.charts.json_values import estimate_json
-from cutline.charts.section import Figure, Grid, Section
+from cutline.charts.json_values import Json, estimate_json
+from cutline.charts.section import Figure, Grid, Rows, Section, bare
 from cutline.stats import rules
 from cutline.stats.estimate import Estimate
 from cutline.stats.metrics import METRICS
 from cutline.stats.rules import Rule
 from cutline.study.evaluation import Evaluation
-from cutline.study.measures import Json
 from cutline.study.score_names import cutoff_cell, cutoff_text
 from cutline.study.study import Cutoff
 from cutline.text import formats
@@ -78,10 +76,9 @@ def cutoffs_section(evaluation: Evaluation) -> Section:
     notes = [
         "The figures are corrected for choosing each cut-off on the same cases. “Now” is at the shared cut-off, which "
         "every other figure keeps.",
-        *real_and_weighted(chooser),
         *(["These are the validation cases."] if evaluation.study.holdout else []),
     ]
-    grids = (Grid("", headers, rows, " ".join(notes)),) if rows else ()
+    grids = (Grid("", headers, rows, table_note(chooser, *notes)),) if rows else ()
     method = f"Each group was also given the cut-off with {rules.described(rule)} among its own cases."
     story = _story(chooser, rule, [own.threshold for _, own in found if own is not None])
     return Section("group-cutoffs", title, (story,), grids, cautions=cautions, methods=(method,))
@@ -114,13 +111,12 @@ def _own_cutoff(owner: Evaluation, group: Group, rule: Rule) -> OwnCutoff | None
         return None
 
     def choose() -> OwnCutoff | None:
-        cutoffs = (Cutoff(rule=rule, for_class=owner.positive),) * len(shared.study.cutoffs)
-        own = Evaluation(replace(shared.study, cutoffs=cutoffs, costs=costs))
+        own = Evaluation(replace(shared.study, costs=costs).with_each_cutoff(Cutoff(None, rule, owner.positive)))
         if not own.can_be_cut or own.threshold is None:
             return None
         return OwnCutoff(own.threshold, tuple(map(own.quotable, _KEYS)))
 
-    return remembered(shared, "own cut-off", (rule, costs), choose, _RESAMPLING_WORK, _MOST_KEPT)
+    return shared.remembered("own cut-off", (rule, costs), choose, _RESAMPLING_WORK, _MOST_KEPT)
 
 
 def _story(evaluation: Evaluation, rule: Rule, thresholds: list[float]) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from cutline.analyses.cells import Rows, figure, real_and_weighted
+from cutline.analyses.cells import figure, table_note
 from cutline.analyses.groups.gaps import (
     FEWEST_CASES,
     Gap,
@@ -21,9 +21,8 @@ from cutline.analyses.subsets import on_cases
 from cutline.analyses.what_if import on_file, real_cases_only
 from cutline.charts.chart import Axis, Chart
 from cutline.charts.forest import forest
-from cutline.charts.section import Figure, Grid, Section
-from cutline.stats.estimate import Estimate
-from cutline.stats.groups import SEED
+from cutline.charts.section import Figure, Grid, Rows, Section, bare
+from cutline.stats.intervals import SEED
 from cutline.stats.metric import interval_text, value_text
 from cutline.stats.metrics import METRICS
 from cutline.study.evaluation import Evaluation
@@ -69,7 +68,7 @@ def gaps_section(evaluation: Evaluation) -> Section:
     if small := tuple(each.group.name for each in readings if not each.is_judged):
         cautions.append(_too_small(FEWEST_CASES, small))
     rows: Rows = [
-        (measure.name, gap.highest, gap.lowest, Figure(gap.size, measure.style), Figure(Estimate(gap.p), "p"))
+        (measure.name, gap.highest, gap.lowest, Figure(gap.size, measure.style), bare(gap.p, "p"))
         for measure, gap in gaps.items()
     ]
     note = "A gap’s interval allows for its being the widest. p tests all groups together and allows for each measure."
@@ -106,9 +105,7 @@ def matrices_section(evaluation: Evaluation) -> Section:
     if len(evaluation.matrix.classes) > _MOST_CLASSES:
         raise Problem(f"A matrix for each group is shown for up to {_MOST_CLASSES} classes.")
     groups, cautions = largest_groups(evaluation)
-    grids = tuple(
-        replace(matrix_grid(group), title=name if _is_large(group) else f"{name} ({_FEW})") for name, group in groups
-    )
+    grids = tuple(matrix_grid(group, name if _is_large(group) else f"{name} ({_FEW})") for name, group in groups)
     return Section("group-matrices", "Groups: matrices", grids=grids, cautions=cautions)
 
 
@@ -180,7 +177,7 @@ def _table(title: str, groups: list[Group], across: list[GroupMeasure]) -> Grid:
             name, small_note = f"{name} *", f"* Uncertain: a figure rests on under {FEWEST_CASES} cases."
         figures = (Figure(each.estimate, measure.style) for each, measure in zip(readings, across, strict=True))
         rows.append((name, group.evaluation.matrix.total, *figures))
-    note = " ".join([small_note, *real_and_weighted(groups[0].evaluation)]).strip()
+    note = table_note(groups[0].evaluation, small_note)
     return Grid(title, ("Group", "Cases", *(measure.name for measure in across)), rows, note)
 
 

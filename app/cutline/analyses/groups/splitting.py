@@ -9,7 +9,6 @@ import numpy as np
 from cutline.analyses.attributes import attribute, has_dates, kind_of, range_words
 from cutline.analyses.needs import dataset_of
 from cutline.analyses.periods.cutting import Timing, periods_of
-from cutline.analyses.remembering import remembered
 from cutline.analyses.subsets import on_cases
 from cutline.crossval.setup.columns import NUMBER
 from cutline.data.cases.classes import classes_of
@@ -120,7 +119,7 @@ def _split(evaluation: Evaluation) -> _Split:
         return _Split([(name, whole.part(own)) for name, own in zip(names, rows, strict=True) if len(own)], edges)
 
     key = (column, grouping.edges, timing)
-    return remembered(evaluation, "groups", key, split, 2 * len(dataset.predictions), keep=1)
+    return evaluation.remembered("groups", key, split, 2 * len(dataset.predictions), keep=1)
 
 
 def _values(evaluation: Evaluation, column: Column) -> _Coded:

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from cutline.analyses.analysis import IN_PRACTICE, Analysis, Fact, Part
-from cutline.analyses.cells import Rows, bare
 from cutline.analyses.gain import FLAGGED, GUESSING, gain_line
 from cutline.analyses.money.totals import (
     amount_column,
@@ -15,18 +14,16 @@ from cutline.analyses.money.totals import (
     uncounted,
 )
 from cutline.analyses.needs import has_probabilities, spare_columns, sweep_of
-from cutline.analyses.remembering import remembered
 from cutline.analyses.what_if import on_file, real_cases_only
 from cutline.charts.chart import Axis, Chart, Layer, Line, Marker
 from cutline.charts.distribution import OUTCOME_NAMES
-from cutline.charts.json_values import estimate_json
-from cutline.charts.section import Grid, Section
+from cutline.charts.json_values import Json, cells_json, estimate_json
+from cutline.charts.section import Grid, Rows, Section, bare
 from cutline.data.dataset import Dataset
 from cutline.stats.capture import Capture
 from cutline.stats.metric import interval_text
 from cutline.study.amounts import AmountColumn
 from cutline.study.evaluation import Evaluation
-from cutline.study.measures import Json
 from cutline.study.overview import sums_grid
 from cutline.study.study import Study
 from cutline.text import formats
@@ -117,7 +114,7 @@ def _flagged(evaluation: Evaluation) -> float:
 
 def _capture(evaluation: Evaluation, times_amount: bool) -> Capture:
     """The positive cases' money, in the order of the score or of probability times amount."""
-    scores, index = evaluation.scores, evaluation.data_classes.index(evaluation.positive)
+    scores, index = evaluation.scores, evaluation.positive_index
     assert scores is not None
 
     def ranked() -> Capture:
@@ -125,7 +122,7 @@ def _capture(evaluation: Evaluation, times_amount: bool) -> Capture:
         score = scores.chances(index) if scores.is_probability else sign * scores.column(index)
         return Capture.of(score * amounts if times_amount else score, amounts * (scores.truth == index), scores.cases)
 
-    return remembered(evaluation, "capture", (amount_column(evaluation), times_amount), ranked, 2 * len(scores))
+    return evaluation.remembered("capture", (amount_column(evaluation), times_amount), ranked, 2 * len(scores))
 
 
 def _caught_by_both(evaluation: Evaluation) -> float | None:
@@ -147,7 +144,7 @@ def _chart(evaluation: Evaluation) -> Chart:
     marks = [Marker(flagged, outcomes.tp / outcomes.positives)]
     if (caught := _caught_by_both(evaluation)) is not None:
         marks.append(Marker(flagged, caught, "series1", "square", size=9))
-    layers = remembered(evaluation, "money lines", amount_column(evaluation), lines)
+    layers = evaluation.remembered("money lines", amount_column(evaluation), lines)
     y = Axis(f"Share of {quoted(evaluation.positive, 24)} found", percent=True)
     return Chart("Gain in money", FLAGGED, y, layers, tuple(marks), key="money")
 
@@ -164,7 +161,7 @@ def _json(evaluation: Evaluation) -> Json:
     cells, classes = cell_amounts(evaluation), evaluation.matrix.classes
     if cells is None:
         return {}
-    read = evaluation.amounts(amount_column(evaluation) or "")
+    read = evaluation.pricing.amounts(amount_column(evaluation) or "")
     money: Json = {
         "column": amount_column(evaluation),
         "found": estimate_json(in_money(evaluation).estimate("sensitivity", evaluation.positive)),
@@ -172,8 +169,7 @@ def _json(evaluation: Evaluation) -> Json:
         "missing": read.missing,
         "negative": read.negative,
     }
-    rows = zip(classes, cells.tolist(), strict=True)
-    return {"amounts": {actual: dict(zip(classes, row, strict=True)) for actual, row in rows}, "money": money}
+    return {"amounts": cells_json(classes, cells), "money": money}
 
 
 def _facts(evaluation: Evaluation) -> Iterator[Fact]:
@@ -186,7 +182,6 @@ ANALYSIS = Analysis(
     title="Money",
     page=IN_PRACTICE,
     parts=(Part("money", "Money", money_section, is_open=_has_amounts),),
-    applies=_has_amounts,
     made=_has_amounts,
     is_offered=lambda evaluation: evaluation.study.data is not None and bool(amount_candidates(evaluation.study.data)),
     settings=(AmountColumn,),

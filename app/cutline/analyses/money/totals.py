@@ -4,7 +4,6 @@ from dataclasses import replace
 from weakref import WeakKeyDictionary
 
 from cutline.analyses.needs import dataset_of
-from cutline.analyses.remembering import remembered
 from cutline.analyses.subsets import on_cases
 from cutline.data.dataset import Predictions
 from cutline.stats.cases import Floats
@@ -37,7 +36,7 @@ def _as_read(evaluation: Evaluation) -> CaseAmounts:
     name = amount_column(evaluation)
     if name is None:
         raise Problem("See how much of the money it catches.", "Choose a column of amounts.", "--amount COLUMN")
-    return evaluation.amounts(name)
+    return evaluation.pricing.amounts(name)
 
 
 def counted_amounts(evaluation: Evaluation) -> Floats:
@@ -57,7 +56,7 @@ def in_money(evaluation: Evaluation) -> Evaluation:
 
     if evaluation not in _in_money:
         work = len(evaluation.own.truth) // 8
-        part = remembered(evaluation, "in money", amount_column(evaluation), weighted, work, keep=1)
+        part = evaluation.remembered("in money", amount_column(evaluation), weighted, work, keep=1)
         _in_money[evaluation] = on_cases(evaluation, part)
     return _in_money[evaluation]
 

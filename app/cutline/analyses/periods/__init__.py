@@ -9,9 +9,9 @@ from cutline.analyses.periods.cutting import LENGTHS, Timing, periods_of, set_ti
 from cutline.analyses.periods.measures import courses_of, evaluations_of, stabilities_of
 from cutline.analyses.periods.sections import table_section, trend_section
 from cutline.analyses.what_if import on_file
-from cutline.charts.json_values import estimate_json
+from cutline.charts.json_values import Json, estimate_json
 from cutline.study.evaluation import Evaluation
-from cutline.study.measures import Json, measures_json
+from cutline.study.measures import measures_json
 from cutline.study.study import Study
 from cutline.text.options import Given, Option, as_text, one_of
 
@@ -79,7 +79,7 @@ ANALYSIS = Analysis(
         Part("periods", "Over time", trend_section, is_open=always),
         Part("period-figures", "Each period’s figures", table_section, is_detail=True),
     ),
-    applies=lambda evaluation: _is_timed(evaluation) or bool(date_columns(evaluation)),
+    is_supported=lambda evaluation: bool(date_columns(evaluation)),
     made=_is_timed,
     settings=(Timing,),
     score_options=(TIME, PERIOD, DATES),

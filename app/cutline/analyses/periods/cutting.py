@@ -8,7 +8,6 @@ import numpy as np
 
 from cutline.analyses.attributes import attribute, date_columns
 from cutline.analyses.needs import dataset_of
-from cutline.analyses.remembering import remembered
 from cutline.crossval.setup.columns import DATE, NUMBER, Predictor
 from cutline.data.dataset import Predictions
 from cutline.stats.cases import Codes, Floats
@@ -104,7 +103,7 @@ def periods_of(evaluation: Evaluation, timing: Timing) -> Periods:
         ]
         return Periods(timing, length, periods, int(cases.count_by(codes < 0, 2)[1]), own.notes)
 
-    return remembered(evaluation, "periods", timing, cut, 200_000)
+    return evaluation.remembered("periods", timing, cut, 200_000)
 
 
 def _days(own: Predictor) -> Floats:

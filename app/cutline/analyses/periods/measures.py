@@ -7,14 +7,13 @@ import numpy as np
 from cutline.analyses.calls import calls
 from cutline.analyses.cells import LUCK
 from cutline.analyses.periods.cutting import Periods
-from cutline.analyses.remembering import remembered
 from cutline.analyses.subsets import on_cases
 from cutline.stats import differences
 from cutline.stats.cases import Floats, Mask
+from cutline.stats.drift import NOTABLE, Stability, stability, tenths
 from cutline.stats.estimate import Estimate
 from cutline.stats.metric import Style
 from cutline.stats.shares import mean_of
-from cutline.stats.stability import NOTABLE, Stability, stability, tenths
 from cutline.stats.trend import Trend, auc_trend, mean_trend
 from cutline.study.evaluation import Evaluation
 from cutline.text.formats import quoted
@@ -54,8 +53,8 @@ def courses_of(evaluation: Evaluation, cut: Periods) -> list[Course]:
             for course, p in zip(courses, adjusted, strict=True)
         ]
 
-    key = (cut.timing, evaluation.threshold, evaluation.cut_class)
-    return remembered(evaluation, "courses", key, follow, 2 * len(evaluation.own.truth))
+    key = (cut.timing, evaluation.decision)
+    return evaluation.remembered("courses", key, follow, 2 * len(evaluation.own.truth))
 
 
 def stabilities_of(evaluation: Evaluation, cut: Periods) -> list[Stability]:
@@ -69,8 +68,8 @@ def stabilities_of(evaluation: Evaluation, cut: Periods) -> list[Stability]:
         parts = [(bins[period.rows], cases.take(period.rows)) for period in cut.periods]
         return [stability(parts[0], part) for part in parts]
 
-    key = (cut.timing, lone is None and (evaluation.threshold, evaluation.cut_class))
-    return remembered(evaluation, "stabilities", key, measure, len(evaluation.own.truth))
+    key = (cut.timing, lone is None and evaluation.decision)
+    return evaluation.remembered("stabilities", key, measure, len(evaluation.own.truth))
 
 
 def has_moved(found: Stability, periods: int) -> bool:
@@ -97,14 +96,14 @@ def _courses(evaluation: Evaluation, cut: Periods) -> list[Course]:
     ]
     if scores is None or evaluation.sweep is None:
         return courses
-    index = evaluation.data_classes.index(evaluation.positive)
+    index = evaluation.positive_index
     if scores.is_probability:
         chances = scores.chances(index)
         means = [mean_of(chances[period.rows], cases.take(period.rows)) for period in cut.periods]
         courses.insert(2, course("mean_probability", "Mean probability", chances, means))
     steps = [(float(period.step), period.rows) for period in cut.periods]
-    trend = remembered(
-        evaluation, "auc trend", cut.timing, lambda: auc_trend(steps, scores, None if scores.per_class else index)
+    trend = evaluation.remembered(
+        "auc trend", cut.timing, lambda: auc_trend(steps, scores, None if scores.per_class else index)
     )
     aucs = [part.estimate("roc_auc") for part in each]
     return [Course("roc_auc", "Macro AUC" if scores.per_class else "AUC", aucs, trend), *courses]

@@ -5,13 +5,12 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from cutline.analyses.cells import Rows, bare, real_and_weighted
+from cutline.analyses.cells import table_note
 from cutline.analyses.periods.cutting import Periods, periods_of, timing_of
 from cutline.analyses.periods.measures import Course, courses_of, has_moved, stabilities_of
 from cutline.analyses.what_if import on_file, real_cases_only
 from cutline.charts.chart import Axis, Chart, Layer, Line, Points, Shading, series
-from cutline.charts.section import Figure, Grid, Section
-from cutline.stats.estimate import Estimate
+from cutline.charts.section import Figure, Grid, Rows, Section, bare
 from cutline.stats.metric import value_text
 from cutline.study.evaluation import Evaluation
 from cutline.text import formats
@@ -65,7 +64,7 @@ def table_section(evaluation: Evaluation) -> Section:
     second: Rows = [(period.name, *figures(rates, at)) for at, period in enumerate(cut.periods)]
     note = f"PSI is the population stability index of the {_output_name(evaluation)}, against the first {cut.length}."
     trends: Rows = [
-        (course.name, Figure(course.trend.slope, course.style), Figure(Estimate(course.trend.p), "p"))
+        (course.name, Figure(course.trend.slope, course.style), bare(course.trend.p, "p"))
         for course in courses
         if course.trend is not None
     ]
@@ -75,7 +74,7 @@ def table_section(evaluation: Evaluation) -> Section:
             "How good it is",
             (heading, "Cases", *(each.name for each in quality), "PSI"),
             first,
-            " ".join([note, *real_and_weighted(evaluation)]),
+            table_note(evaluation, note),
         ),
         Grid("Rates", (heading, *(each.name for each in rates)), second),
     ]

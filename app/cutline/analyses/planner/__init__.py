@@ -13,9 +13,9 @@ from cutline.analyses.planner.assumptions import (
 )
 from cutline.analyses.planner.pilot import paired_pilot
 from cutline.analyses.planner.sizes import size_of
+from cutline.charts.json_values import Json
 from cutline.charts.section import Section
 from cutline.study.evaluation import Evaluation
-from cutline.study.measures import Json
 from cutline.study.study import Study
 from cutline.text.findings import Gravity, finding
 from cutline.text.formats import count, counted, listed, quoted
@@ -100,7 +100,7 @@ ANALYSIS = Analysis(
     title="How many cases are needed",
     page=IN_PRACTICE,
     parts=(Part("plan", "How many cases do I need?", plan_section),),
-    applies=_is_binary,
+    is_supported=_is_binary,
     made=_is_planned,
     optional=True,
     settings=(StudyPlan,),

@@ -6,7 +6,6 @@ from typing import NamedTuple
 import numpy as np
 
 from cutline.analyses.calls import calls
-from cutline.analyses.remembering import identity, remembered
 from cutline.stats import sample_size
 from cutline.stats.cases import Cases, Floats
 from cutline.stats.scores import Scores
@@ -76,7 +75,7 @@ def paired_pilot(evaluation: Evaluation) -> PairedPilot | None:
         effect = _design_effect(first.rows - second.rows, cases)
         return PairedPilot(other.name, second.value, correlation, (float(excess[0]), float(excess[1])), effect)
 
-    return remembered(evaluation, "paired pilot", (identity(other), other.name), compute, 4 * len(predictions))
+    return evaluation.remembered("paired pilot", (other.identity, other.name), compute, 4 * len(predictions))
 
 
 def _design_effect_of(evaluation: Evaluation, aim: str) -> float:
@@ -85,10 +84,10 @@ def _design_effect_of(evaluation: Evaluation, aim: str) -> float:
     if aim != "sens-spec" and scores is not None and evaluation.has_curve:
 
         def compute() -> float:
-            found = scores.influence(evaluation.data_classes.index(evaluation.positive))
+            found = scores.influence(evaluation.positive_index)
             return 1.0 if found is None else _design_effect(found.rows, scores.cases)
 
-        return remembered(evaluation, "design effect of the AUC", None, compute, 2 * len(scores))
+        return evaluation.remembered("design effect of the AUC", None, compute, 2 * len(scores))
     if matrix is None or evaluation.is_what_if:
         return 1.0
 
@@ -99,8 +98,7 @@ def _design_effect_of(evaluation: Evaluation, aim: str) -> float:
             effects.append(_design_effect(is_right - cases.average(is_right), cases))
         return max(effects)
 
-    key = evaluation.threshold, evaluation.cut_class
-    return remembered(evaluation, "design effect of shares", key, of_shares, len(evaluation.own.truth))
+    return evaluation.remembered("design effect of shares", evaluation.decision, of_shares, len(evaluation.own.truth))
 
 
 def _design_effect(influence: Floats, cases: Cases) -> float:

@@ -24,9 +24,7 @@ class _Need(NamedTuple):
 
 
 class StudySize(NamedTuple):
-    figures: Figures
     cases: int
-    positives: int  # expected among them
     fewest: tuple[int, int]  # positive and negative cases, of which one class usually sets the size
     protocol: str
 
@@ -44,7 +42,7 @@ def size_of(evaluation: Evaluation) -> StudySize:
         f"To {need.purpose}, {formats.count(cases)} cases are needed at a prevalence of {said['prevalence']}{design}, "
         f"of which about {formats.count(positives)} will be positive ({need.method})."
     )
-    return StudySize(figures, cases, positives, (fewest[0], fewest[1]), protocol)
+    return StudySize(cases, (fewest[0], fewest[1]), protocol)
 
 
 def _whole(cases: float) -> int:

@@ -10,9 +10,8 @@ from cutline.analyses.needs import is_scored, sweep_of
 from cutline.analyses.score_bands.figures import BandFigures, Banding, band_figures, edges_of, set_edges, set_even_bands
 from cutline.analyses.score_bands.sections import bands_section
 from cutline.analyses.what_if import on_file
-from cutline.charts.json_values import estimate_json
+from cutline.charts.json_values import Json, estimate_json
 from cutline.study.evaluation import Evaluation
-from cutline.study.measures import Json
 from cutline.study.score_names import score_text
 from cutline.study.study import Study
 from cutline.text.options import Given, Option, as_parts, as_text
@@ -98,7 +97,7 @@ ANALYSIS = Analysis(
     title="Score bands",
     page=IN_PRACTICE,
     parts=(Part("gain", "Score bands, gain and lift", bands_section, is_open=_is_banded),),
-    applies=is_scored,
+    is_supported=is_scored,
     made=_is_banded,
     optional=True,
     settings=(Banding,),

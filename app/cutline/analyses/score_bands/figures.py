@@ -8,7 +8,6 @@ import numpy as np
 
 from cutline.analyses.money.totals import in_money
 from cutline.analyses.needs import sweep_of
-from cutline.analyses.remembering import remembered
 from cutline.stats import score_bands
 from cutline.stats.estimate import Estimate
 from cutline.stats.metric_inputs import MetricInputs
@@ -76,7 +75,7 @@ def edges_of(evaluation: Evaluation) -> tuple[float, ...]:
     if banding.equal_widths:
         lowest, highest = (0, 1) if evaluation.scores.is_probability else sweep.extent
         return score_bands.edges_of_equal_width(lowest, highest, banding.count)
-    return remembered(evaluation, "edges", banding, lambda: score_bands.edges_of_equal_size(sweep, banding.count))
+    return evaluation.remembered("edges", banding, lambda: score_bands.edges_of_equal_size(sweep, banding.count))
 
 
 def band_figures(evaluation: Evaluation) -> list[BandFigures]:
@@ -101,7 +100,7 @@ def band_figures(evaluation: Evaluation) -> list[BandFigures]:
             likelier_rate = likelier_rate if rate.value is None else rate.value
 
     work = len(edges) * _BAND_WORK + (0 if sweep.positive_cases.is_plain else sweep.rows // 2)
-    return remembered(evaluation, "score bands", edges, lambda: list(figures()), work)
+    return evaluation.remembered("score bands", edges, lambda: list(figures()), work)
 
 
 def _share(total: float) -> float:

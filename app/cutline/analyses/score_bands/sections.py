@@ -5,16 +5,15 @@ from dataclasses import replace
 import numpy as np
 
 from cutline.analyses.attributes import range_between
-from cutline.analyses.cells import bare, real_and_weighted
+from cutline.analyses.cells import table_note
 from cutline.analyses.gain import FLAGGED, gain_chart, reach_at_cutoff
 from cutline.analyses.money.totals import amount_column
 from cutline.analyses.needs import sweep_of
-from cutline.analyses.remembering import remembered
 from cutline.analyses.score_bands.figures import BandFigures, band_figures, edges_of, money_captured
 from cutline.analyses.what_if import at_prevalence, on_file
 from cutline.charts.chart import Axis, Boxes, Chart, Line, ReferenceLine, Segments
-from cutline.charts.section import Cell, Figure, Grid, Section
-from cutline.stats import calibration
+from cutline.charts.section import Cell, Figure, Grid, Section, bare
+from cutline.stats import benefit
 from cutline.stats.score_bands import ScoreBand
 from cutline.study.evaluation import Evaluation
 from cutline.study.score_names import score_text
@@ -28,7 +27,7 @@ _METHOD = "Each score band’s likelihood ratio is its share of the positive cas
 def bands_section(evaluation: Evaluation) -> Section:
     evaluation = on_file(evaluation)
     key = (edges_of(evaluation), amount_column(evaluation))
-    section = remembered(evaluation, "bands section", key, lambda: _section(evaluation))
+    section = evaluation.remembered("bands section", key, lambda: _section(evaluation))
     (gain, rates), reach = section.charts, reach_at_cutoff(evaluation)
     if reach is None:
         return section
@@ -40,7 +39,7 @@ def bands_section(evaluation: Evaluation) -> Section:
 def _section(evaluation: Evaluation) -> Section:
     """What no cut-off changes."""
     figures, name = band_figures(evaluation), quoted(evaluation.positive, 24)
-    gains = calibration.gains(sweep_of(evaluation), evaluation.prevalence_of(evaluation.positive))
+    gains = benefit.gains(sweep_of(evaluation), evaluation.prevalence_of(evaluation.positive))
     found = float(np.interp(0.1, *gains))
     answer = (
         f"The likeliest 10% of the cases hold {percent(found, 0)} of all {name} cases, "
@@ -74,7 +73,7 @@ def _grid(evaluation: Evaluation, figures: list[BandFigures]) -> Grid:
             f"{_REVERSAL} A reversal: a higher rate than in the band above. Between close rates it may be luck."
         )
     rows = list(zip(*columns.values(), strict=True))
-    return Grid("", tuple(columns), rows, " ".join([*notes, *real_and_weighted(evaluation)]))
+    return Grid("", tuple(columns), rows, table_note(evaluation, *notes))
 
 
 def _name(evaluation: Evaluation, band: ScoreBand) -> str:

@@ -3,22 +3,23 @@
 from cutline.analyses.analysis import WEAK_SPOTS, Analysis, Part, never
 from cutline.analyses.weak_spots.searching import can_be_searched, weak_spots_of, within
 from cutline.analyses.weak_spots.sections import answer, list_section, spot_section
-from cutline.charts.json_values import counts_json, estimate_json
+from cutline.analyses.what_if import on_file
+from cutline.charts.json_values import Json, cells_json, estimate_json
 from cutline.stats.segments.mistakes import Contrast
 from cutline.study.evaluation import Evaluation
-from cutline.study.measures import Json
 
 
 def _json(evaluation: Evaluation) -> Json:
     if not can_be_searched(evaluation):
         return {}
+    evaluation = on_file(evaluation)
     found = weak_spots_of(evaluation)
     spots = [
         {
             "columns": found.names(spot),
             "where": found.words(spot),
             **_contrast_json(spot.found),
-            "counts": counts_json(within(evaluation, found, spot).matrix),
+            "counts": cells_json(evaluation.matrix.classes, within(evaluation, found, spot).matrix.counts),
             "held_out": {**_contrast_json(spot.held_out), "p": spot.p},
         }
         for spot in found.spots
@@ -53,7 +54,7 @@ ANALYSIS = Analysis(
         Part("weak-spots", "Weak spots", list_section),
         Part("weak-spot", "The worst", spot_section, _has_spots, is_detail=True, is_shown=never),
     ),
-    applies=can_be_searched,
+    is_supported=can_be_searched,
     shown_json=_json,
     upshot=_upshot,
 )

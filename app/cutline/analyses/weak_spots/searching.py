@@ -7,7 +7,6 @@ import numpy as np
 from cutline.analyses.calls import calls
 from cutline.analyses.needs import dataset_of
 from cutline.analyses.periods.cutting import Timing
-from cutline.analyses.remembering import remembered
 from cutline.analyses.subsets import on_cases
 from cutline.analyses.weak_spots.columns import SearchColumns, candidates, search_columns
 from cutline.analyses.what_if import on_file
@@ -67,7 +66,7 @@ def weak_spots_of(evaluation: Evaluation, progress: Progress = unwatched) -> Wea
         progress(_READING + (1 - _READING) * done, "Searching")
 
     def search() -> WeakSpots:
-        columns, dealt = remembered(evaluation, "search columns", (names, day_first), prepare, keep=1)
+        columns, dealt = evaluation.remembered("search columns", (names, day_first), prepare, keep=1)
         actual, predicted = calls(evaluation)
         mistakes = Mistakes(actual, actual != predicted, evaluation.own.cases)
         wrong, binned = mistakes.cases.average(mistakes.wrong), [each.binned for each in columns.searched]
@@ -77,16 +76,15 @@ def weak_spots_of(evaluation: Evaluation, progress: Progress = unwatched) -> Wea
         shown = () if spots else tuple(glimpses(binned, mistakes))
         return WeakSpots(columns, spots, reach(binned, mistakes), wrong, shown)
 
-    key = (names, day_first, evaluation.threshold, evaluation.cut_class)
-    return remembered(evaluation, "weak spots", key, search, 2 * QUICK_WORK, keep=8)
+    key = (names, day_first, evaluation.decision)
+    return evaluation.remembered("weak spots", key, search, 2 * QUICK_WORK, keep=8)
 
 
 def within(evaluation: Evaluation, found: WeakSpots, spot: Spot, inside: bool = True) -> Evaluation:
     """The model on a weak spot's cases, or on all the others."""
     evaluation = on_file(evaluation)
     whole = dataset_of(evaluation.study).predictions
-    part = remembered(
-        evaluation,
+    part = evaluation.remembered(
         "weak spot",
         (found.columns.searched[0], spot.segment, inside),
         lambda: whole.shared_by(evaluation.index).part(np.flatnonzero(found.members(spot) == inside)),

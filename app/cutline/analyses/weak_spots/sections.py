@@ -1,16 +1,15 @@
 """The weak spots in words and as a table, and one of them as a matrix and a curve."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
-from cutline.analyses.cells import Rows, bare, real_and_weighted
+from cutline.analyses.cells import table_note
 from cutline.analyses.overlay import overlaid
 from cutline.analyses.weak_spots.searching import WeakSpots, weak_spots_of, within
 from cutline.analyses.what_if import on_file, real_cases_only
 from cutline.charts.chart import Axis, Chart, Points
 from cutline.charts.forest import row_axis, whiskers
-from cutline.charts.section import Figure, Grid, Section
-from cutline.stats.segments.halves import SEED
+from cutline.charts.section import Figure, Grid, Rows, Section, bare
+from cutline.stats.intervals import SEED
 from cutline.stats.segments.nominating import MOST_PAIRED
 from cutline.stats.segments.search import Spot
 from cutline.study.evaluation import Evaluation
@@ -50,7 +49,7 @@ def list_section(evaluation: Evaluation, progress: Progress = unwatched) -> Sect
         "classes."
     )
     headers, scope = ("Where", "Cases", "Wrong", "Elsewhere"), " ".join(_scope(found))
-    grids = (Grid("", headers, rows, " ".join([note, *real_and_weighted(on_file(evaluation)), scope])),) if rows else ()
+    grids = (Grid("", headers, rows, table_note(on_file(evaluation), note, scope)),) if rows else ()
     sentences = (answer(found),) if rows else (answer(found), scope)
     charts = (_glimpses_chart(found),) if found.glimpses and found.wrong else ()
     cautions: tuple[Finding, ...] = real_cases_only(evaluation)
@@ -67,9 +66,7 @@ def spot_section(evaluation: Evaluation, place: int = 0) -> Section:
     spot = found.spots[place]
     named = [("Elsewhere", within(evaluation, found, spot, False)), ("Weak spot", within(evaluation, found, spot))]
     grids = tuple(
-        replace(matrix_grid(each), title=name)
-        for name, each in reversed(named)
-        if len(each.matrix.classes) <= _MOST_CLASSES
+        matrix_grid(each, name) for name, each in reversed(named) if len(each.matrix.classes) <= _MOST_CLASSES
     )
     curves = [(_with_auc(name, each), each) for name, each in named]
     charts = (overlaid(on_file(evaluation), "weak-spot", curves, "roc"),)

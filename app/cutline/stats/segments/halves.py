@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cutline.stats.cases import Amounts, Cases, Codes
+from cutline.stats.intervals import SEED
 
-SEED = 1
 MOST_SEARCHED = 100_000  # rows in a half; any beyond serve only to confirm
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 

@@ -57,8 +57,6 @@ class Mistakes:
 
     def p_worse(self, inside: Mask) -> float:
         """Mantel and Haenszel's test over the classes, one-sided, with a binomial tail since mistakes can be few."""
-        from scipy.special import betainc
-
         if not inside.any():
             return 1.0
         own, lever = self.cases.take(inside), inside - self._class_means(inside)
@@ -73,7 +71,7 @@ class Mistakes:
         rate, weight = own.average(self.expected[inside]), own.weighted_total(rows)
         trials = rate * (1 - rate) * weight**2 / variance
         hits = min(rate + total / weight, 1.0) * trials
-        p = float(betainc(hits, trials - hits + 1, rate))
+        p = intervals.binomial_tail(hits, trials - hits, rate)
         return 1.0 if math.isnan(p) else p
 
     def _class_means(self, hit: Mask) -> Floats:
