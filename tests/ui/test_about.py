@@ -5,10 +5,12 @@ from PySide6.QtWidgets import QLabel, QPlainTextEdit
 import cutline
 from cutline import assets
 from cutline.ui.shell import about
+from tests.driving import settle
 
 
 def test_about_shows_the_version_and_the_libraries(qtbot):
     dialog = about.show_about(None)
+    settle()
     labels = [label.text() for label in dialog.findChildren(QLabel)]
     notices = dialog.findChild(QPlainTextEdit, "notices").toPlainText()
     dialog.close()

@@ -57,9 +57,9 @@ class ChartScene:
             self._lay_out()
             return
         if same_marks:
-            self._move_marks(chart.marks)
+            self._move_marks(chart)
         else:
-            self._place_marks(chart.marks)
+            self._place(chart)
         if old is not None and _words(old, self.look) != _words(chart, self.look):
             self._caption()
 
@@ -101,20 +101,16 @@ class ChartScene:
             return
         x_range, y_range = self.view.viewRange()
         self.frame = Frame(x_range, y_range, self.view.width(), self.view.height())
-        self._place(self._layers, self.chart.layers)
-        self._place_marks(self.chart.marks)
+        self._place(self.chart)
         self._caption()
 
-    def _place(self, shapes: list[Shape], layers: tuple[Layer, ...]) -> None:
-        for shape, layer in zip(shapes, layers, strict=True):
+    def _place(self, chart: Chart) -> None:
+        for shape, layer in zip((*self._layers, *self._marks), (*chart.layers, *chart.marks), strict=True):
             shape.place(self.refined(layer), self.frame)
 
-    def _place_marks(self, marks: tuple[Layer, ...]) -> None:
-        self._place(self._marks, marks)
-
-    def _move_marks(self, marks: tuple[Layer, ...]) -> None:
-        """To others that look the same."""
-        self._place(self._marks, marks)
+    def _move_marks(self, chart: Chart) -> None:
+        """Nothing else has changed, and they look as before."""
+        self._place(chart)
 
     def _caption(self) -> None:
         assert self.chart is not None

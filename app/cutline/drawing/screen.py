@@ -12,7 +12,7 @@ from PySide6.QtCore import QLineF, QRect, QRectF, Qt
 from PySide6.QtGui import QFont, QPainter, QPixmap, QRegion
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsView
 
-from cutline.charts.chart import Boxes, Layer, Line
+from cutline.charts.chart import Boxes, Chart, Layer, Line
 from cutline.drawing.axes import Axes
 from cutline.drawing.look import Look
 from cutline.drawing.scene import ChartScene
@@ -74,14 +74,16 @@ class ScreenScene(ChartScene):
         super()._lay_out()
         self.renew_backdrop()
 
-    def _place_marks(self, marks: tuple[Layer, ...]) -> None:
-        super()._place_marks(marks)
+    def _place(self, chart: Chart) -> None:
+        """Not until it is painted: a plot changes its size several times while its page is laid out."""
         self._stack = None
         self._viewport.update()
 
-    def _move_marks(self, marks: tuple[Layer, ...]) -> None:
+    def _move_marks(self, chart: Chart) -> None:
+        if self._stack is None:
+            return
         corner = self.area.topLeft().toPoint()
-        for shape, mark in zip(self._marks, marks, strict=True):
+        for shape, mark in zip(self._marks, chart.marks, strict=True):
             if mark != shape.layer:
                 self._viewport.update(shape.move(self.refined(mark), self.frame).translated(corner))
 
@@ -104,6 +106,8 @@ class ScreenScene(ChartScene):
 
     def _stacked(self) -> "list[Shape | _Still]":
         """The marks, and one picture for all that lies between two of them."""
+        if self.chart is not None:
+            super()._place(self.chart)
         parts: list[Shape | QGraphicsItem] = [*self._layers, *self._marks, *self._captions.inside]
         parts.sort(key=lambda part: (part.item if isinstance(part, Shape) else part).zValue())
         stack: list[Shape | _Still] = []

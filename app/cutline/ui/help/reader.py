@@ -1,6 +1,7 @@
 """Shows one page of the help. It loads nothing but the manual's own pictures."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any
 
 from PySide6.QtCore import Qt, QUrl
@@ -151,6 +152,7 @@ def _is_code(block: QTextBlock) -> bool:
     return block.blockFormat().hasProperty(QTextFormat.Property.BlockCodeLanguage)
 
 
+@lru_cache(maxsize=8)
 def _picture(address: QUrl) -> QImage:
     """One blank pixel for anything outside the manual."""
     path = manual(address.path()).resolve()

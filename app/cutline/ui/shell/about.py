@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QDialog, QLabel, QPlainTextEdit, QWidget
 from cutline import assets, files
 from cutline.ui.shell import libraries
 from cutline.ui.shell.start_page import PITCH
+from cutline.ui.state.jobs import Job
 from cutline.ui.widgets.basics import button, column, label, named, row
 from cutline.version import __version__
 
@@ -41,7 +42,8 @@ def show_about(parent: QWidget | None) -> QDialog:
         wrap=True,
     )
     details.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-    text = named(QPlainTextEdit(notices(), readOnly=True, tabChangesFocus=True), "notices", "Third-party notices")
+    text = named(QPlainTextEdit(readOnly=True, tabChangesFocus=True), "notices", "Third-party notices")
+    Job(text, lambda _: notices(), text.setPlainText, lambda problem: text.setPlainText(problem.in_window))
     close = button("Close", dialog.reject)
 
     head = row(column(icon, None), (column(title, details), 1), spacing=18)

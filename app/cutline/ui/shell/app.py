@@ -4,7 +4,8 @@ import gc
 import logging
 import sys
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from importlib import import_module
 from pathlib import Path
 from types import TracebackType
 
@@ -23,6 +24,9 @@ from cutline.ui.widgets.faults import guarded
 
 _log = logging.getLogger(__name__)
 _IDLE_MS = 50
+# Each would freeze the window if it were imported on first use.
+_CORE_AHEAD = ("analyses.catalogue", "data.opening", "crossval.exports", "crossval.running", "project.contents")
+_WINDOWS_AHEAD = ("ui.importing.dialog", "ui.crossval", "ui.lessons.page", "ui.help.window")
 
 
 def run(paths: Sequence[Path], on_ready: Callable[[MainWindow], None] | None = None) -> int:
@@ -71,7 +75,7 @@ def _get_ready(window: MainWindow) -> None:
     _ = window.workspace
     importing = threading.Thread(target=_import_ahead, daemon=True)
     importing.start()
-    steps, timer = window.workspace.tabs.steps_ahead(), QTimer(window, interval=_IDLE_MS)
+    steps, timer = _steps_ahead(window), QTimer(window, interval=_IDLE_MS)
 
     def take_step() -> None:
         if not importing.is_alive() and next(steps, None) is None:
@@ -86,10 +90,20 @@ def _get_ready(window: MainWindow) -> None:
 def _import_ahead() -> None:
     import scipy.special  # noqa: F401
 
-    import cutline.analyses.catalogue
-    import cutline.crossval.exports
-    import cutline.crossval.setup.outline
-    import cutline.data.opening  # noqa: F401
+    from cutline.lessons.script import scripts
+
+    for name in _CORE_AHEAD:
+        import_module(f"cutline.{name}")
+    scripts()
+
+
+def _steps_ahead(window: MainWindow) -> Iterator[object]:
+    """What only the window's own thread may do, in pieces too short to feel."""
+    yield from window.workspace.tabs.steps_ahead()
+    window.workspace.ensurePolished()
+    yield window
+    for name in _WINDOWS_AHEAD:
+        yield import_module(f"cutline.{name}")
 
 
 def _show_fault(

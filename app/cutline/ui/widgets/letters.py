@@ -21,7 +21,8 @@ class Letters:
         self._metrics = metrics = QFontMetricsF(self._font)
         self._below_middle = metrics.ascent() - metrics.height() / 2
         self.capital_height, self.line_height = round(metrics.capHeight()), metrics.lineSpacing()
-        self.width = lru_cache(maxsize=256)(metrics.horizontalAdvance)
+        # Given the method itself, the cache would read its docstring, for which PySide parses all its signatures.
+        self.width = lru_cache(maxsize=256)(lambda text: metrics.horizontalAdvance(text))
 
     def elided(self, text: str, room: int, mode: Qt.TextElideMode = Qt.TextElideMode.ElideRight) -> str:
         return text if self.width(text) <= room else self._metrics.elidedText(text, mode, room)

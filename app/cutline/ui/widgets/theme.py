@@ -72,10 +72,11 @@ class Theme(QObject):
         written = "".join(path.read_text("utf-8") for path in (resource("style.qss"), resource("lessons", "style.qss")))
         tick = resource("icons", f"tick-{'dark' if is_dark else 'light'}.svg")
         sheet = Template(written).substitute({**look.roles, **tints, **sizes, "tick": tick.as_posix()})
-        QApplication.setFont(font)
-        QApplication.setPalette(_palette(look))
         application = QApplication.instance()
         assert isinstance(application, QApplication)
+        application.setStyleSheet("")  # in replacing a sheet, Qt restyles each widget once for each of its ancestors
+        QApplication.setFont(font)
+        QApplication.setPalette(_palette(look))
         application.setStyleSheet(sheet)
         QApplication.setFont(font)  # again: a first style sheet brings back Windows' own fonts for tables and menus
         self.changed.emit()
