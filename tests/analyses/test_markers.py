@@ -8,9 +8,11 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import log_loss, roc_auc_score, roc_curve
 
 import cutline
+from cutline.analyses.compare.added import add_compared
 from cutline.analyses.compare.combination import combine_named, combined
 from cutline.analyses.compare.model_edits import turn_model
 from cutline.charts.section import cell_text
+from cutline.stats.matrix import Matrix
 from cutline.study import edits, role_edits
 from cutline.study.evaluation import Evaluation
 from tests.analyses.studies import rows_of, said, section, study_of
@@ -168,3 +170,21 @@ def test_the_combined_interval_reaches_that_of_the_final_equation():
     found = combined(Evaluation(combine_named(study, ["all"]))).models[0].evaluation.estimate("roc_auc")
     assert found.value < roc_auc_score(is_ill, fitted)
     assert found.high == pytest.approx(apparent["high"], abs=0.002)
+
+
+def test_a_better_fit_is_no_gain_unless_the_auc_rises():
+    """The cube ranks as its root does, and only mends the shape of the equation."""
+    random = np.random.default_rng(5)
+    risk = random.normal(size=1500)
+    truth = np.where(random.logistic(size=1500) < 2 * risk, "yes", "no")
+    frame = pd.DataFrame({"truth": truth, "cube": risk**3, "blurred": risk + 0.4 * random.normal(size=1500)})
+    study = combine_named(study_of(frame, scores=("cube", "blurred")), ["all"])
+    assert said(study, "combine", "combine").endswith("(p < 0.0001), but does not raise the AUC.")
+
+
+def test_a_lone_pair_among_several_models_is_named():
+    frame = pd.DataFrame({"truth": ["yes", "no"] * 10, "a": np.arange(20) % 3, "b": np.arange(20) % 5})
+    study = add_compared(
+        study_of(frame, scores=("a", "b"), higher_means="yes"), Matrix.of(("yes", "no"), [[5, 5], [5, 5]])
+    )
+    assert said(study, "compare", "compare-tests").startswith("The difference in ROC AUC of “a” and “b” could be luck")

@@ -22,9 +22,8 @@ from cutline.stats.metric import p_text
 from cutline.study.evaluation import Evaluation
 from cutline.study.measures import measures_json
 from cutline.study.study import Study
-from cutline.text import formats
 from cutline.text.findings import Finding, Gravity, finding
-from cutline.text.formats import listed, percent, quoted
+from cutline.text.formats import counted, exact, listed, percent, quoted
 from cutline.text.options import Given, Option, as_parts
 from cutline.text.problems import Problem
 
@@ -43,7 +42,7 @@ def _separates() -> str:
 @finding("combination_of_few_cases", Gravity.CAUTION)
 def _few_cases(cases: int, markers: int) -> str:
     return (
-        f"{formats.counted(cases, 'case')} of the rarer class are few for {markers} markers, so the equation and "
+        f"{counted(cases, 'case')} of the rarer class are few for {markers} markers, so the equation and "
         "its test are unsteady."
     )
 
@@ -71,7 +70,7 @@ def _codings(markers: list[Evaluation]) -> Iterator[str]:
         if marker.scores is None:
             yield f"{quoted(marker.name)} counts as 1 where it says {quoted(marker.positive)}, and else as 0."
         elif marker.levels:
-            steps = ", ".join(f"{level.name} = {formats.exact(level.score)}" for level in marker.levels)
+            steps = ", ".join(f"{level.name} = {exact(level.score)}" for level in marker.levels)
             yield f"In {quoted(marker.name)}, {steps}."
 
 
@@ -81,11 +80,12 @@ def _is_tested_apart(made: CombinedModels) -> bool:
 
 def _verdict(made: CombinedModels, regression: Regression) -> Iterator[str]:
     own, leader = made.models[0].evaluation, quoted(made.markers[regression.leader].name, 30)
+    auc = own.curve_estimate("roc_auc")
     how = "on the test cases" if _is_tested_apart(made) else "cross-validated"
     is_part = any(marker.matrix.total > own.matrix.total for marker in made.markers)
-    basis = f", on the {formats.counted(own.matrix.total, 'case')} with every marker" if is_part else ""
+    basis = f", on the {counted(own.matrix.total, 'case')} with every marker" if is_part else ""
     yield (
-        f"Combined, the markers have an AUC of {Figure(own.curve_estimate('roc_auc'))}, {how}{basis}. "
+        f"Combined, the markers have an AUC of {Figure(auc)}, {how}{basis}. "
         f"The best alone, {leader}, has {Figure(regression.leader_auc)}."
     )
     p = regression.fit.adds.p
@@ -93,6 +93,8 @@ def _verdict(made: CombinedModels, regression: Regression) -> Iterator[str]:
     subject, adds = (quoted(others[0], 30), "adds") if len(others) == 1 else ("the others", "add")
     if p is None:
         yield f"Nothing is left for {subject} to add: it is all in {leader} already."
+    elif p < LUCK and (auc.value or 0) <= (regression.leader_auc.value or 0):
+        yield f"What {subject} {adds} to it changes the fit ({p_text(p)}), but does not raise the AUC."
     elif p < LUCK and regression.fit.is_borderline:
         yield f"With so few cases in doubt, what {subject} {adds} to it could still be luck ({p_text(p)})."
     elif p < LUCK:

@@ -14,8 +14,7 @@ from cutline.stats.metric import interval_text
 from cutline.stats.metrics import METRICS
 from cutline.study.evaluation import Evaluation
 from cutline.study.overview import metric_name
-from cutline.text import formats
-from cutline.text.formats import quoted, shortened
+from cutline.text.formats import count, counted, listed, quoted, shortened
 from cutline.text.problems import Problem
 
 _MOST_PLOTTED, _MOST_NAMED = 15, 2
@@ -112,8 +111,10 @@ def _verdicts(evaluation: Evaluation, made: list[Comparison], several: bool) -> 
     for measure, words in ((AUC, auc), ("accuracy", "accuracy")):
         tested = [each for each in made if each.measure == measure and each.adjusted is not None]
         fair = [each for each in tested if each.obstacle is None]
-        if fair:
-            yield _on_pairs(fair, words) if several else _on_one_pair(fair[0], words)
+        if len(fair) > 1:
+            yield _on_pairs(fair, words)
+        elif fair:
+            yield _on_one_pair(fair[0], words, among_others=several)
         elif tested and tested[0].obstacle is not None:
             yield f"There is no verdict on {words}, since {_WITHHELD[tested[0].obstacle]}."
 
@@ -127,11 +128,11 @@ def _better_first(comparison: Comparison) -> tuple[Contender, Contender]:
     return (first, second) if (comparison.difference.estimate.value or 0) > 0 else (second, first)
 
 
-def _on_one_pair(comparison: Comparison, words: str) -> str:
+def _on_one_pair(comparison: Comparison, words: str, among_others: bool) -> str:
     pair, estimate = comparison.pair, comparison.difference.estimate
-    where = ""
+    where = f" of {listed([pair.first.name, pair.second.name])}" if among_others else ""
     if _leaves_cases_out(comparison):
-        where = f" on the {formats.counted(pair.shared_cases or 0, 'case')} that they share"
+        where += f" on the {counted(pair.shared_cases or 0, 'case')} that they share"
     if _is_clear(comparison):
         ahead, _ = _better_first(comparison)
         return f"{quoted(ahead.name, 30)} has the higher {words}{where}, by more than luck explains."
@@ -145,8 +146,9 @@ def _on_pairs(fair: list[Comparison], words: str) -> str:
     for better, worse in clear:
         beaten.setdefault(better.name, []).append(worse.name)
     winners = sorted(beaten, key=lambda name: -len(beaten[name]))
-    named = "; ".join(f"{quoted(name, 30)} beats {formats.listed(beaten[name], 2)}" for name in winners[:_MOST_NAMED])
+    named = "; ".join(f"{quoted(name, 30)} beats {listed(beaten[name], 2)}" for name in winners[:_MOST_NAMED])
     if len(winners) > _MOST_NAMED:
         named += "; and so on"
-    share = f"{formats.count(len(clear))} of {formats.counted(len(fair), 'pair')}"
-    return f"In {words}, {share} differ by more than luck explains{f': {named}' if named else ''}."
+    share = f"{count(len(clear))} of {counted(len(fair), 'pair')}"
+    verb = "differs" if len(clear) == 1 else "differ"
+    return f"In {words}, {share} {verb} by more than luck explains{f': {named}' if named else ''}."
