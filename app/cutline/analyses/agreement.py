@@ -9,8 +9,7 @@ from cutline.charts.section import Grid, Rows, Section
 from cutline.study.agreement import Agreement, agreement_metrics, has_truth, set_agreement, side_names
 from cutline.study.evaluation import Evaluation
 from cutline.study.study import Study
-from cutline.text import formats
-from cutline.text.formats import quoted
+from cutline.text.formats import p_value, quoted
 from cutline.text.options import Given, Option, as_switch
 
 AGREEMENT = Option("agreement", "", "neither column is the actual class: give agreement and kappa", as_switch)
@@ -50,7 +49,7 @@ def _leaning(evaluation: Evaluation) -> tuple[str, ...]:
         return ()
     outcomes = evaluation.evidence.weighted_outcomes
     keener = quoted(side_names(evaluation)[outcomes.fp > outcomes.fn])
-    return (f"{keener} says {quoted(evaluation.positive, 30)} more often (p: {formats.p_value(p)}).",)
+    return (f"{keener} says {quoted(evaluation.positive, 30)} more often (p: {p_value(p)}).",)
 
 
 def _apply(study: Study, given: Given) -> Study:

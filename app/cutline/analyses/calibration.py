@@ -20,9 +20,8 @@ from cutline.stats.estimate import Estimate
 from cutline.stats.metrics import METRICS
 from cutline.stats.sweep import Sweep
 from cutline.study.evaluation import Evaluation
-from cutline.text import formats
 from cutline.text.findings import Gravity, finding
-from cutline.text.formats import percent, quoted
+from cutline.text.formats import brief, count, counted, percent, quoted
 from cutline.text.problems import Problem
 
 _SLIGHT = 0.1
@@ -102,8 +101,8 @@ def _measures(evaluation: Evaluation, fit: CalibrationFit) -> Grid:
         ("p of slope and intercept", bare(fit.p, "p"), ""),
     ]
     sweep = probabilities_of(evaluation)
-    expected = formats.brief(calibration.mean_probability(sweep) * sweep.total)
-    counts = "" if sweep.is_weighted else f"Observed: {formats.count(sweep.positive_total)}; expected: {expected}. "
+    expected = brief(calibration.mean_probability(sweep) * sweep.total)
+    counts = "" if sweep.is_weighted else f"Observed: {count(sweep.positive_total)}; expected: {expected}. "
     note = counts + (
         "Slope and intercept are one line through the log-odds; a slope under 1 means too extreme. "
         "The shift (calibration in the large) holds the slope at 1; under 0 it means too high."
@@ -168,10 +167,7 @@ def _fault(estimate: Estimate, ideal: float, under: str, over: str) -> str:
 
 @finding("certain_and_wrong", Gravity.CAUTION)
 def _certain_and_wrong(wrong: int, certain: int) -> str:
-    return (
-        f"Of {formats.counted(certain, 'case')} with a probability of exactly 0 or 1, "
-        f"{formats.count(wrong)} turned out wrong."
-    )
+    return f"Of {counted(certain, 'case')} with a probability of exactly 0 or 1, {count(wrong)} turned out wrong."
 
 
 ANALYSIS = Analysis(

@@ -120,6 +120,11 @@ def available(evaluation: Evaluation) -> list[Analysis]:
     return [analysis for analysis in _fitting(evaluation) if analysis.has_sections and analysis.applies(evaluation)]
 
 
+def made_keys(evaluation: Evaluation) -> list[str]:
+    """Of the analyses that the user set up."""
+    return [analysis.key for analysis in available(evaluation) if analysis.made(evaluation)]
+
+
 def parts_on(page: WindowPage) -> list[Part]:
     return [part for analysis in _EVERY if analysis.page == page for part in analysis.parts]
 

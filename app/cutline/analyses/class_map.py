@@ -17,8 +17,7 @@ from cutline.stats.metrics import METRICS
 from cutline.study.agreement import side_names
 from cutline.study.evaluation import Evaluation
 from cutline.study.study import Cutoff
-from cutline.text import formats
-from cutline.text.formats import percent, quoted
+from cutline.text.formats import count, counted, percent, quoted
 from cutline.work.memo import QUICK_WORK, spend
 
 FEW_CLASSES = 5  # up to here, the matrix beside the pages shows them whole
@@ -91,10 +90,10 @@ def _story(evaluation: Evaluation) -> Iterator[str]:
     top_three = METRICS["top_3_accuracy"]
     near = evaluation.estimate(top_three.key).value if top_three.applies_to(evaluation.evidence) else None
     among = "" if near is None else f"; the right class is among its top three in {percent(near)}"
-    yield f"Gets {formats.count(matrix.correct)} of {formats.count(matrix.total)} right ({share}){among}."
+    yield f"Gets {count(matrix.correct)} of {count(matrix.total)} right ({share}){among}."
     for actual, predicted, cases in matrix.confusions(1):
         real, taken = (quoted(matrix.classes[place], 30) for place in (actual, predicted))
-        yield f"Most often, {real} is taken for {taken} ({formats.counted(cases, 'case')})."
+        yield f"Most often, {real} is taken for {taken} ({counted(cases, 'case')})."
 
 
 def cases_of_class(evaluation: Evaluation, name: str) -> Selection:

@@ -17,13 +17,12 @@ from cutline.data.cases.classes import find_class
 from cutline.stats import costs as cost_stats
 from cutline.stats.estimate import Estimate
 from cutline.stats.matrix import Matrix
-from cutline.study.amounts import LARGEST, CellCost, money_column
+from cutline.study.amounts import LARGEST, money_column
 from cutline.study.evaluation import Evaluation
 from cutline.study.expected_cost import baselines, corrected_cost, cost_finding, expected_cost
-from cutline.study.study import Study
-from cutline.text import formats
+from cutline.study.study import CellCost, Study
 from cutline.text.findings import Finding, Gravity, finding
-from cutline.text.formats import quoted
+from cutline.text.formats import count, counted, exact, parse_number, quoted
 from cutline.text.options import Given, Option, as_number, as_pair, as_text
 from cutline.text.problems import Problem
 
@@ -32,7 +31,7 @@ def _parse_amount(text: str) -> float:
     """A typed cost. 1,000 and 1.000 are refused, since amounts are often written with a thousands mark."""
     if re.fullmatch(r"[-−+]?[1-9]\d{0,2}([.,]\d{3})+", text.strip()):
         raise Problem(f"{quoted(text.strip())} could be a fraction or thousands.", "Type it without a thousands mark.")
-    return formats.parse_number(text)
+    return parse_number(text)
 
 
 def as_cost(value: object) -> float | str:
@@ -76,7 +75,7 @@ def set_costs(study: Study, cells: Iterable[CellCost]) -> Study:
 def _checked(study: Study, actual: str, predicted: str, cost: float | str) -> float | str:
     if not isinstance(cost, str):
         if not abs(cost) <= LARGEST:
-            raise Problem(f"A cost or gain can be at most {formats.count(LARGEST)}.", "Use a larger unit.")
+            raise Problem(f"A cost or gain can be at most {count(LARGEST)}.", "Use a larger unit.")
         return float(cost)
     if study.data is None or len(study.order) != 2 or not {actual, predicted} <= set(study.order):
         raise Problem(f"{quoted(cost)} is not a number.", "A cost can be a column only in a file with two classes.")
@@ -84,7 +83,7 @@ def _checked(study: Study, actual: str, predicted: str, cost: float | str) -> fl
 
 
 def cost_text(cost: float | str) -> str:
-    return cost if isinstance(cost, str) else formats.exact(cost)
+    return cost if isinstance(cost, str) else exact(cost)
 
 
 def costs_section(evaluation: Evaluation, lists_costs: bool = True) -> Section:
@@ -107,7 +106,7 @@ def costs_section(evaluation: Evaluation, lists_costs: bool = True) -> Section:
     note = f"Costs: {given}. {rest}" if given else rest
     grid = Grid(
         "Expected cost",
-        ("Way of deciding", "Per case", f"All {formats.counted(total, 'case')}"),
+        ("Way of deciding", "Per case", f"All {counted(total, 'case')}"),
         rows,
         note if lists_costs else "",
     )
@@ -131,12 +130,12 @@ def _column_cautions(evaluation: Evaluation) -> Iterator[Finding]:
 
 @finding("costs_missing", Gravity.CAUTION)
 def _costs_missing(column: str, cases: int) -> str:
-    return f"{quoted(column)} has no number for {formats.counted(cases, 'case')}, where the cost counts as 0."
+    return f"{quoted(column)} has no number for {counted(cases, 'case')}, where the cost counts as 0."
 
 
 @finding("costs_negative", Gravity.CAUTION)
 def _costs_negative(column: str, cases: int) -> str:
-    return f"{quoted(column)} is negative for {formats.counted(cases, 'case')}, where it counts as a gain."
+    return f"{quoted(column)} is negative for {counted(cases, 'case')}, where it counts as a gain."
 
 
 @finding("average_costs", Gravity.CAUTION)
@@ -148,7 +147,7 @@ def _listed_costs(evaluation: Evaluation) -> str:
     classes = evaluation.matrix.classes
     return "; ".join(
         f"{quoted(actual)} predicted as {quoted(predicted)}: "
-        + (f"the case’s {quoted(cost)}" if isinstance(cost, str) else formats.exact(cost))
+        + (f"the case’s {quoted(cost)}" if isinstance(cost, str) else exact(cost))
         for actual, predicted, cost in evaluation.study.costs
         if actual in classes and predicted in classes
     )

@@ -17,8 +17,7 @@ from cutline.stats.prevalence import reweighted
 from cutline.study.edits import set_prevalence
 from cutline.study.evaluation import Evaluation
 from cutline.study.study import Study
-from cutline.text import formats
-from cutline.text.formats import share_text
+from cutline.text.formats import count, counted, percent, quoted, share_text
 from cutline.text.options import Given, Option, as_number
 from cutline.text.problems import Problem
 
@@ -32,20 +31,20 @@ PREVALENCE = Option("prevalence", "P", "what if this share were positive?", as_n
 def prevalence_section(evaluation: Evaluation) -> Section:
     if not evaluation.is_binary:
         raise Problem("Another prevalence can be tried only with two classes.")
-    name, supposed = formats.quoted(evaluation.positive, 30), evaluation.evidence.prevalence
+    name, supposed = quoted(evaluation.positive, 30), evaluation.evidence.prevalence
     outcomes = evaluation.matrix.weighted_outcomes(evaluation.positive)
     if not (outcomes.positives and outcomes.negatives):
         raise Problem("Another prevalence needs cases of both classes.")
     real = outcomes.positives / outcomes.total
     people = among_people(outcomes, supposed or real)
-    start, methods = f"Here {formats.percent(real)} are {name}.", tuple[str, ...]()
+    start, methods = f"Here {percent(real)} are {name}.", tuple[str, ...]()
     if supposed is not None:
         start = f"Suppose {share_text(supposed)} were {name}."
         methods = (f"Figures were re-weighted to a prevalence of {share_text(supposed)}.",)
     story = (
-        f"{start} Of {formats.count(PEOPLE)} people, {formats.count(people.positives)} would be {name} and the model "
-        f"would find {formats.count(people.tp)} of them. It would also raise "
-        f"{formats.counted(people.fp, 'false alarm')}."
+        f"{start} Of {count(PEOPLE)} people, {count(people.positives)} would be {name} and the model "
+        f"would find {count(people.tp)} of them. It would also raise "
+        f"{counted(people.fp, 'false alarm')}."
     )
     charts = (people_chart(people), _predictive_chart(outcomes, supposed or real, name))
     return Section("prevalence", "Prevalence", (story,), (_grid(evaluation, real),), charts, methods=methods)
@@ -53,7 +52,7 @@ def prevalence_section(evaluation: Evaluation) -> Section:
 
 def _grid(evaluation: Evaluation, real: float) -> Grid:
     supposed = evaluation.evidence.prevalence
-    columns = {f"As found ({formats.percent(real)})": replace(evaluation.evidence, prevalence=None)}
+    columns = {f"As found ({percent(real)})": replace(evaluation.evidence, prevalence=None)}
     if supposed is not None:
         columns[f"What if {share_text(supposed)}"] = evaluation.evidence
     rows: Rows = []

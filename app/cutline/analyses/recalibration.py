@@ -22,9 +22,8 @@ from cutline.stats.sweep import Sweep
 from cutline.study.evaluation import Evaluation
 from cutline.study.settings import Settings
 from cutline.study.study import Study
-from cutline.text import formats
 from cutline.text.findings import Gravity, finding
-from cutline.text.formats import percent, quoted
+from cutline.text.formats import exact, fixed, percent, quoted
 from cutline.text.options import Given, Option, one_of
 from cutline.text.problems import Problem
 
@@ -77,9 +76,9 @@ def correction_of(evaluation: Evaluation) -> Correction:
 
 def excel_formula(line: Logistic) -> str:
     """For a probability in cell A2. It has no logarithm, so 0 and 1 give no error."""
-    factor, slope = (formats.exact(float(f"{number:.8g}")) for number in (math.exp(-line.intercept), line.slope))
-    least, most = (formats.exact(round(limit, 14)) for limit in (line.floor, 1 - line.floor))
-    separator = ";" if "," in formats.exact(0.5) else ","
+    factor, slope = (exact(float(f"{number:.8g}")) for number in (math.exp(-line.intercept), line.slope))
+    least, most = (exact(round(limit, 14)) for limit in (line.floor, 1 - line.floor))
+    separator = ";" if "," in exact(0.5) else ","
     cell = f"MEDIAN({separator.join([least, 'A2', most])})" if line.floor else "A2"
     return f"={cell}^{slope}/({cell}^{slope}+{factor}*(1-{cell})^{slope})"
 
@@ -133,7 +132,7 @@ def correction_section(evaluation: Evaluation) -> Section:
 
 def _verdict(judged: _Judged) -> str:
     gain = judged.held_out.gain
-    before, after = (formats.fixed(each.value or 0) for each in (judged.brier_before, judged.brier_after))
+    before, after = (fixed(each.value or 0) for each in (judged.brier_before, judged.brier_after))
     change = f"on cases that it was not fitted to, the Brier score goes from {before} to {after}"
     if gain.low is not None and gain.low > 0:
         return f"The correction helps: {change}."
@@ -194,7 +193,7 @@ def _facts(evaluation: Evaluation) -> Iterator[Fact]:
         yield "Correction of the probabilities", _method(evaluation)
         with suppress(Problem):  # its section says why there is none
             if isinstance(line := correction_of(evaluation), Logistic):
-                yield "Its intercept and slope", f"{formats.exact(line.intercept)} and {formats.exact(line.slope)}"
+                yield "Its intercept and slope", f"{exact(line.intercept)} and {exact(line.slope)}"
 
 
 def _apply(study: Study, given: Given) -> Study:

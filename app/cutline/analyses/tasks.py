@@ -20,14 +20,12 @@ from cutline.stats.cases import Codes
 from cutline.stats.estimate import undefined
 from cutline.stats.over_tasks import OverTasks, TaskCalls, over_tasks
 from cutline.study import edits
-from cutline.study.amounts import CellCost
 from cutline.study.evaluation import Evaluation
 from cutline.study.measures import measures_json
-from cutline.study.study import Cutoff, Study
+from cutline.study.study import CellCost, Cutoff, Study
 from cutline.study.tasks import for_every_task, task_names, task_on_show, task_study
-from cutline.text import formats
 from cutline.text.findings import Finding, Gravity, finding
-from cutline.text.formats import quoted
+from cutline.text.formats import counted, listed, quoted
 from cutline.text.options import Given, Option, as_text
 from cutline.text.problems import Problem
 
@@ -98,7 +96,7 @@ def tasks_section(evaluation: Evaluation) -> Section:
     tasks = tasks_of(evaluation)
     overall, every = overall_of(evaluation, tasks), tasks.judged.values()
     micro, macro, exact = (Figure(each, "percent") for each in overall)
-    sentences = [f"Over {formats.counted(len(every), 'task')}, micro F1 is {micro} and macro F1 is {macro}."]
+    sentences = [f"Over {counted(len(every), 'task')}, micro F1 is {micro} and macro F1 is {macro}."]
     if overall.exact_match.value is not None:
         sentences.append(f"Every label is right (exact match) in {exact} of the cases.")
     cautions = [*real_cases_only(evaluation), *tasks.failures]
@@ -149,7 +147,7 @@ def _task_left_out(task: str, reason: str | None) -> str:
 
 @finding("tasks_without_f1", Gravity.CAUTION)
 def _tasks_without_f1(tasks: tuple[str, ...]) -> str:
-    return f"Macro F1 leaves out {formats.listed(tasks)}, which no case has or is given."
+    return f"Macro F1 leaves out {listed(tasks)}, which no case has or is given."
 
 
 @finding("tasks_flattered", Gravity.CAUTION)

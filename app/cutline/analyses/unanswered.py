@@ -14,8 +14,7 @@ from cutline.stats.metrics import METRICS
 from cutline.study.agreement import agreement_metrics, has_truth
 from cutline.study.answers import answers_of, has_unanswered
 from cutline.study.evaluation import Evaluation
-from cutline.text import formats
-from cutline.text.formats import percent, quoted
+from cutline.text.formats import counted, percent, quoted
 from cutline.text.problems import Problem
 
 _FOR_TWO, _FOR_SEVERAL = ("sensitivity", "specificity", "ppv", "npv", "accuracy"), ("accuracy", "balanced_accuracy")
@@ -60,7 +59,7 @@ def unanswered_section(evaluation: Evaluation) -> Section:
         percent(one.value or 0)
         for one in (evaluation.estimate("accuracy"), METRICS["accuracy"].estimate(ways["wrong"]))
     )
-    declined = formats.counted(answers.unanswered, "is", "are")
+    declined = counted(answers.unanswered, "is", "are")
     sentences = (
         f"{Figure(answers.answered, 'percent')} of the cases are answered, and {declined} not.",
         f"{'Accuracy' if has_truth(evaluation) else 'Agreement'} is {here} on those answered, "

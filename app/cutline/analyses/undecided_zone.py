@@ -28,9 +28,8 @@ from cutline.study.matching import column_named
 from cutline.study.score_names import parse_cutoff, score_text
 from cutline.study.settings import Settings
 from cutline.study.study import Study
-from cutline.text import formats
 from cutline.text.findings import Gravity, finding
-from cutline.text.formats import exact, percent, quoted, shortened
+from cutline.text.formats import counted, exact, percent, quoted, shortened
 from cutline.text.options import Given, Option, as_number, as_pair, as_setting, as_text
 from cutline.text.problems import Problem
 
@@ -283,12 +282,12 @@ def _sizes_chart(found: ZoneCounts, outcome: str) -> Chart:
 
 @finding("zone_low_and_high", Gravity.CAUTION)
 def _low_and_high(cases: int) -> str:
-    return f"{formats.counted(cases, 'case is', 'cases are')} low on one score and high on the other, and so undecided."
+    return f"{counted(cases, 'case is', 'cases are')} low on one score and high on the other, and so undecided."
 
 
 @finding("zone_no_group", Gravity.CAUTION)
 def _in_no_group(cases: int) -> str:
-    return f"{formats.counted(cases, 'case lacks', 'cases lack')} the second score or outcome, and so any group."
+    return f"{counted(cases, 'case lacks', 'cases lack')} the second score or outcome, and so any group."
 
 
 def zone_json(evaluation: Evaluation) -> Json:

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from cutline.analyses import applying
+from cutline.api import frames
 from cutline.api.result import Result
 from cutline.charts.json_values import estimate_json
 from cutline.charts.section import Section
@@ -31,15 +32,11 @@ class CrossValidated(Result):
     @property
     def metrics(self) -> pd.DataFrame:
         """The winning model's figures to quote."""
-        from cutline.api import frames
-
         quoted = zip(self._crossval.outcome.metrics, self._crossval.estimates, strict=True)
         return frames.estimates({key: estimate_json(estimate) for key, estimate in quoted})
 
     @property
     def models(self) -> pd.DataFrame:
-        from cutline.api import frames
-
         pairs = zip(self._crossval.outcome.models, self._json["models"], strict=True)
         return frames.values({model.name: plain["estimate"]["metrics"] for model, plain in pairs}, "model")
 

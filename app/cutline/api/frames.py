@@ -1,10 +1,14 @@
 """Parts of a result as DataFrames. An undefined value is NaN."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, Any
 
-import pandas as pd
+from cutline.charts.section import Cell, Figure, Section
 
-from cutline.charts.section import Cell, Figure, Grid, Section
+if TYPE_CHECKING:
+    import pandas as pd
 
 Estimates = Mapping[str, Mapping[str, object]]
 _PARTS = ["value", "low", "high"]
@@ -12,16 +16,16 @@ _PARTS = ["value", "low", "high"]
 
 def estimates(by_key: Estimates) -> pd.DataFrame:
     rows = [[estimate.get(part) for part in _PARTS] for estimate in by_key.values()]
-    return pd.DataFrame(rows, pd.Index(list(by_key), name="metric"), _PARTS, dtype=float)
+    return _frame(rows, list(by_key), _PARTS, dtype=float).rename_axis(index="metric")
 
 
 def counts(by_actual: Mapping[str, Mapping[str, float]]) -> pd.DataFrame:
-    return pd.DataFrame.from_dict(by_actual, orient="index").rename_axis(index="actual", columns="predicted")
+    return _frame(list(by_actual.values()), list(by_actual)).rename_axis(index="actual", columns="predicted")
 
 
 def values(by_name: Mapping[str, Estimates], what: str) -> pd.DataFrame:
     rows = [{key: estimate["value"] for key, estimate in row.items()} for row in by_name.values()]
-    return pd.DataFrame(rows, pd.Index(list(by_name), name=what), dtype=float)
+    return _frame(rows, list(by_name), dtype=float).rename_axis(index=what)
 
 
 def tables(sections: Iterable[Section]) -> dict[str, pd.DataFrame]:
@@ -33,13 +37,15 @@ def tables(sections: Iterable[Section]) -> dict[str, pd.DataFrame]:
             while title in found:
                 number += 1
                 title = f"{wanted} ({number})"
-            found[title] = _table(grid)
+            found[title] = _frame([list(map(_value, row)) for row in grid.rows], columns=list(grid.headers))
     return found
-
-
-def _table(grid: Grid) -> pd.DataFrame:
-    return pd.DataFrame([[_value(cell) for cell in row] for row in grid.rows], columns=list(grid.headers))
 
 
 def _value(cell: Cell) -> str | float | None:
     return cell.estimate.value if isinstance(cell, Figure) else cell
+
+
+def _frame(*parts: Any, **options: Any) -> pd.DataFrame:
+    import pandas as pd
+
+    return pd.DataFrame(*parts, **options)

@@ -10,6 +10,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from cutline.analyses import catalogue
+from cutline.api import frames
 from cutline.charts.section import Section
 from cutline.report.as_json import evaluation_json
 from cutline.report.as_text import sections_text
@@ -37,50 +38,36 @@ class Result:
     @property
     def metrics(self) -> pd.DataFrame:
         """A row for each metric's key, with its value and the low and high ends of its 95% interval."""
-        from cutline.api import frames
-
         return frames.estimates(self._model_json["metrics"])
 
     @property
     def corrected(self) -> pd.DataFrame:
         """Like `metrics`, as expected on new cases. It is empty unless a rule chose the cut-off on these cases."""
-        from cutline.api import frames
-
         return frames.estimates(self._model_json.get("corrected", {}))
 
     @property
     def matrix(self) -> pd.DataFrame:
         """The real counts, with actual classes in rows and predicted ones in columns."""
-        from cutline.api import frames
-
         return frames.counts(self._model_json["counts"])
 
     @property
     def weighted_matrix(self) -> pd.DataFrame:
         """The counts that the metrics follow. Without weights, they are `matrix`."""
-        from cutline.api import frames
-
         return frames.counts(self._model_json.get("weighted_counts") or self._model_json["counts"])
 
     @property
     def per_class(self) -> pd.DataFrame:
         """A row for each class, set against the rest, and a column for each metric."""
-        from cutline.api import frames
-
         return frames.values(self._model_json["per_class"], "class")
 
     @property
     def models(self) -> pd.DataFrame:
         """A row for each model, and a column for each metric."""
-        from cutline.api import frames
-
         return frames.values({model["name"]: model["metrics"] for model in self._evaluated["models"]}, "model")
 
     @property
     def tables(self) -> dict[str, pd.DataFrame]:
         """Every table of the printed summary, by its title."""
-        from cutline.api import frames
-
         return frames.tables(self._sections())
 
     @property
@@ -173,7 +160,6 @@ class Result:
             first, *rest = overview(model)
             columns = f"Columns used: {columns_used(model)}." if self.study.data else ""
             yield from (replace(first, sentences=(*first.sentences, columns)), *rest)
-        made = [analysis.key for analysis in catalogue.available(evaluation) if analysis.made(evaluation)]
-        for section in catalogue.sections(evaluation, [*made, *self._shown]):
+        for section in catalogue.sections(evaluation, [*catalogue.made_keys(evaluation), *self._shown]):
             if section.grids or not section.charts:
                 yield section

@@ -27,6 +27,7 @@ from cutline.stats.metrics import METRICS
 from cutline.study import overview
 from cutline.study.agreement import has_truth, metric_for, side_names
 from cutline.study.evaluation import Evaluation
+from cutline.study.plots import curve_chart, score_chart
 from cutline.study.summary import cutoff_sentence, summary
 from cutline.text import formats
 from cutline.text.findings import Finding, Gravity
@@ -98,16 +99,16 @@ class Chapters:
             return own[key]()
         return make.sections(list(catalogue.sections(evaluation, [key], with_details=DETAILS in self.keys)))
 
-    def finding(self) -> Blocks:
-        return self.verdict(self.keys)
+    def told_analyses(self) -> Iterable[str]:
+        """Those of which the finding says what they come to."""
+        return self.keys
 
-    def verdict(self, analyses: Iterable[str]) -> Blocks:
-        """With what these analyses come to."""
+    def finding(self) -> Blocks:
         evaluation = self.evaluation
         if self.crossval:
             lead, *rest = self.crossval[0].sentences
         else:
-            lead, rest = " ".join(summary(evaluation)), list(catalogue.upshots(evaluation, analyses))
+            lead, rest = " ".join(summary(evaluation)), list(catalogue.upshots(evaluation, self.told_analyses()))
         yield Paragraph(lead, "lead")
         if figures := tuple(self._key_figures()):
             yield KeyFigures(figures)
@@ -155,7 +156,7 @@ class Chapters:
             for key in ("roc_auc", "average_precision"):
                 self.methods.used_for(evaluation.curve_estimate(key), lower(METRICS[key].name))
             yield Paragraph("The curves show what every other cut-off would give: finding more flags more by mistake.")
-        roc, precision_recall = overview.curves(evaluation).charts[:2]
+        roc, precision_recall = curve_chart(evaluation, "roc"), curve_chart(evaluation, "pr")
         pictures = [
             self.make.chart(chart, "", f"The closer to the {corner} corner, the better. {_marks_note(evaluation)}")
             for chart, corner in ((roc, "top left"), (precision_recall, "top right"))
@@ -165,10 +166,8 @@ class Chapters:
 
     def scores(self) -> Iterator[Picture]:
         note = "" if self.evaluation.line is None else "The upright line is the cut-off; hatched parts are errors."
-        for chart in overview.curves(self.evaluation).charts[2:]:
-            if not chart.empty:
-                picture = self.make.chart(chart, "The scores of each class", note)
-                yield replace(picture, height=_SCORES_HEIGHT)
+        if not (chart := score_chart(self.evaluation)).empty:
+            yield replace(self.make.chart(chart, "The scores of each class", note), height=_SCORES_HEIGHT)
 
     def _key_figures(self) -> Iterator[KeyFigure]:
         for key, estimate in grids.key_estimates(self.evaluation).items():

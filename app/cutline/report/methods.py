@@ -6,8 +6,7 @@ from cutline.data.cases.ratings import cutoff_text
 from cutline.stats import optimism, rules
 from cutline.stats.estimate import Estimate
 from cutline.study.evaluation import Evaluation
-from cutline.text import formats
-from cutline.text.formats import quoted
+from cutline.text.formats import count, counted, exact, joined, quoted, share_text
 from cutline.version import __version__
 
 
@@ -43,23 +42,23 @@ class Methods:
         return " ".join(sentences)
 
     def _interval_sentence(self) -> Iterator[str]:
-        if uses := [f"{method} for {formats.joined(list(names))}" for method, names in self._intervals.items()]:
+        if uses := [f"{method} for {joined(list(names))}" for method, names in self._intervals.items()]:
             yield f"Two-sided 95% confidence intervals were calculated by these methods: {'; '.join(uses)}."
 
 
 def _cases(evaluation: Evaluation) -> str:
     matrix, predictions = evaluation.matrix, evaluation.predictions
-    cases = formats.counted(matrix.total, "case")
+    cases = counted(matrix.total, "case")
     if evaluation.is_binary:
-        positives = formats.count(matrix.outcomes(evaluation.positive).positives)
+        positives = count(matrix.outcomes(evaluation.positive).positives)
         cases += f", of which {positives} belonged to the positive class, {quoted(evaluation.positive)}"
     else:
-        cases += f" in {formats.count(len(matrix.classes))} classes"
+        cases += f" in {count(len(matrix.classes))} classes"
     if predictions is None or evaluation.is_what_if:
         kind = "hypothetical confusion matrix" if evaluation.is_what_if else "confusion matrix"
         return f"Performance was calculated from a {kind} of {cases}."
     left_out = predictions.left_out_count
-    excluded = f"; {formats.counted(left_out, 'further row was', 'further rows were')} excluded" if left_out else ""
+    excluded = f"; {counted(left_out, 'further row was', 'further rows were')} excluded" if left_out else ""
     whose = f" of {quoted(evaluation.name)}" if len(evaluation.models) > 1 else ""
     return f"The predictions{whose} were evaluated on {cases}{excluded}."
 
@@ -72,7 +71,7 @@ def _design(evaluation: Evaluation) -> Iterator[str]:
     if roles.weight:
         yield f"All figures were weighted by {quoted(roles.weight)}; intervals and tests rest on the real cases."
     if roles.cluster and cases.cluster_count:
-        clusters = formats.counted(cases.cluster_count, "cluster")
+        clusters = counted(cases.cluster_count, "cluster")
         yield f"Intervals and tests allow for the {clusters} given by {quoted(roles.cluster)}."
 
 
@@ -85,7 +84,7 @@ def _decision(evaluation: Evaluation, keys: Collection[str]) -> Iterator[str]:
             if evaluation.is_flattered:
                 yield f"Figures expected on new cases come from a {optimism.METHOD}."
     if (share := evaluation.evidence.prevalence) is not None and "prevalence" not in keys:
-        yield f"Figures were re-weighted to a prevalence of {formats.share_text(share)}."
+        yield f"Figures were re-weighted to a prevalence of {share_text(share)}."
     if not evaluation.is_binary:
         yield "Figures for one class set it against all the others; a macro average gives each class the same weight."
 
@@ -96,7 +95,7 @@ def _classification(evaluation: Evaluation) -> str:
         if evaluation.start_name == "largest":
             return "Each case was assigned to the class with the largest score."
         return "The predicted classes were taken as given."
-    reached = f"when its score was at least {formats.exact(threshold)}"
+    reached = f"when its score was at least {exact(threshold)}"
     if evaluation.levels:
         reached = f"when it was rated {cutoff_text(evaluation.levels, threshold)}"
     if scores.per_class:

@@ -33,9 +33,8 @@ class OnePage(Chapters):
             return chapter
         return Chapter(key, "", tuple(map(_lowered, chapter.blocks)))
 
-    def finding(self) -> Blocks:
-        made = [analysis.key for analysis in catalogue.available(self.evaluation) if analysis.made(self.evaluation)]
-        return self.verdict(made)
+    def told_analyses(self) -> Iterable[str]:
+        return catalogue.made_keys(self.evaluation)
 
     def cautions(self) -> Blocks:
         cautions = self.make.word(self.findings(Gravity.CAUTION))

@@ -12,8 +12,7 @@ from cutline.stats.intervals import SEED
 from cutline.study.agreement import has_truth
 from cutline.study.evaluation import Evaluation
 from cutline.study.summary import cutoff_sentence
-from cutline.text import formats
-from cutline.text.formats import listed, quoted
+from cutline.text.formats import count, listed, quoted
 from cutline.version import __version__
 
 Facts = Iterator[tuple[str, str]]
@@ -76,11 +75,9 @@ def _file(source: Source, with_folders: bool) -> Facts:
 def _rows(dataset: Dataset) -> Facts:
     choices, predictions = dataset.choices, dataset.predictions
     yield "Files matched", "Line by line" if choices.by_position else ""
-    yield "Cases used", formats.count(predictions.case_count)
+    yield "Cases used", count(predictions.case_count)
     yield "Part used", f"{choices.part.capitalize()} rows" if dataset.roles.split else ""
-    left_out = (
-        f"{formats.count(len(group.rows))} because {group.reason.without_quotes()}" for group in predictions.left_out
-    )
+    left_out = (f"{count(len(group.rows))} because {group.reason.without_quotes()}" for group in predictions.left_out)
     yield "Rows left out", "; ".join(left_out) or "None"
     filters = [f"{quoted(column)} is {quoted(value)}" for column, value in choices.where if value != EVERY_VALUE]
     filters += [f"{quoted(each.column)} {each.operator} {each.value}" for each in choices.conditions]
@@ -96,8 +93,8 @@ def _classes(choices: Choices) -> Facts:
 
 def _crossval(crossval: CrossValidation) -> Facts:
     setup, outcome = crossval.setup, crossval.outcome
-    yield "Cases used", formats.count(crossval.case_count)
-    yield "Rows left out", formats.count(crossval.left_out) if crossval.left_out else "None"
+    yield "Cases used", count(crossval.case_count)
+    yield "Rows left out", count(crossval.left_out) if crossval.left_out else "None"
     yield "Target", quoted(setup.target)
     yield "Weights", quoted(setup.weight) if setup.weight else ""
     yield "Predictors", listed(setup.features, _MOST_PREDICTORS)

@@ -8,8 +8,7 @@ from cutline.stats.metrics import METRICS
 from cutline.study.evaluation import Evaluation
 from cutline.study.settings import Settings
 from cutline.study.study import Study
-from cutline.text import formats
-from cutline.text.formats import percent, quoted
+from cutline.text.formats import fixed, percent, quoted, shortened
 
 _LONGEST_NAME = 24
 
@@ -34,7 +33,7 @@ def side_names(evaluation: Evaluation) -> tuple[str, str]:
         return "Actual", "Predicted"
     if data is None:
         return "First", "Second"
-    return formats.shortened(data.roles.truth, _LONGEST_NAME), formats.shortened(evaluation.name, _LONGEST_NAME)
+    return shortened(data.roles.truth, _LONGEST_NAME), shortened(evaluation.name, _LONGEST_NAME)
 
 
 def agreement_metrics(evaluation: Evaluation) -> list[Metric]:
@@ -67,7 +66,7 @@ def metric_for(key: str, evaluation: Evaluation) -> Metric:
 def agreement_summary(evaluation: Evaluation) -> Iterator[str]:
     first, second = map(quoted, side_names(evaluation))
     overall, kappa = evaluation.estimate("accuracy").value, evaluation.estimate("kappa").value
-    beyond_chance = "" if kappa is None else f" (kappa {formats.fixed(kappa, 2)})"
+    beyond_chance = "" if kappa is None else f" (kappa {fixed(kappa, 2)})"
     yield f"{first} and {second} agree on {percent(overall or 0, 0)} of the cases{beyond_chance}."
     if evaluation.is_binary:
         positive, negative = (evaluation.estimate(key).value for key in ("sensitivity", "specificity"))

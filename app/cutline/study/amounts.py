@@ -12,10 +12,10 @@ from cutline.data.table import Column
 from cutline.stats.cases import Floats, Mask
 from cutline.study.model_cases import OwnCases
 from cutline.study.settings import ColumnSettings
+from cutline.study.study import CellCost
 from cutline.text.formats import quoted
 from cutline.text.problems import Problem
 
-CellCost = tuple[str, str, float | str]  # an actual class, a predicted class, and a cost or a column of them
 LARGEST = 1e15
 
 

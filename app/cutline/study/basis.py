@@ -9,8 +9,7 @@ from cutline.study.agreement import has_truth
 from cutline.study.answers import answers_of, has_unanswered
 from cutline.study.evaluation import Evaluation
 from cutline.study.findings import left_out_of
-from cutline.text import formats
-from cutline.text.formats import counted, quoted
+from cutline.text.formats import count, counted, joined, quoted, shortened
 
 BasisKind = Literal[
     "cases",
@@ -109,7 +108,7 @@ def _named(number: int, column: str | None) -> str:
 
 def _task(data: Dataset) -> Iterator[BasisPart]:
     if data.tasks is not None:
-        text = f"task {_name(data.choices.task or '')}, one of {formats.count(len(data.tasks.names))}"
+        text = f"task {_name(data.choices.task or '')}, one of {count(len(data.tasks.names))}"
         is_tag = any(note.kind == "made_from_tags" for note in data.predictions.notes)
         about = "Each task has its own matrix and cut-off. Overview has the figures over all."
         yield BasisPart("tag" if is_tag else "task", text, about)
@@ -136,10 +135,10 @@ def _filters(data: Dataset) -> Iterator[BasisPart]:
         f"{each.column} {_SIGNS.get(each.operator, each.operator)} {each.value}" for each in data.choices.conditions
     ]
     if rules:
-        shown = [formats.shortened(rule, 2 * _LONGEST_NAME) for rule in rules[:_MOST_FILTERS]]
+        shown = [shortened(rule, 2 * _LONGEST_NAME) for rule in rules[:_MOST_FILTERS]]
         if len(rules) > _MOST_FILTERS:
             shown.append(f"{len(rules) - _MOST_FILTERS} more")
-        yield BasisPart("filter", f"only where {formats.joined(shown)}", f"Only rows where {formats.joined(rules)}.")
+        yield BasisPart("filter", f"only where {joined(shown)}", f"Only rows where {joined(rules)}.")
     for column in allowed:
         if column not in kept:
             yield BasisPart("filter", f"every {_name(column)} pooled", "A case may count more than once.")
@@ -168,9 +167,9 @@ def _left_out(evaluation: Evaluation, data: Dataset, cases: int) -> Iterator[Bas
     unanswered = answers_of(evaluation).unanswered if has_unanswered(evaluation) else 0
     if unanswered:
         about = " ".join(str(note) for note in data.predictions.notes if note.kind == "read_as_no_answer")
-        yield BasisPart("unanswered", f"{formats.count(unanswered)} more with no answer", about)
+        yield BasisPart("unanswered", f"{count(unanswered)} more with no answer", about)
     if lacking := data.predictions.case_count - cases - unanswered:
-        text = f"{formats.count(lacking)} more without {_name(evaluation.name)}"
+        text = f"{count(lacking)} more without {_name(evaluation.name)}"
         yield BasisPart("left-out", text, "Each model is judged on the cases that it has a prediction for.")
 
 

@@ -3,8 +3,7 @@
 from cutline.charts.curves import Kind
 from cutline.study.evaluation import Evaluation
 from cutline.study.summary import NO_CASES
-from cutline.text import formats
-from cutline.text.formats import count, percent, quoted
+from cutline.text.formats import count, counted, percent, quoted
 
 
 def headline(evaluation: Evaluation) -> str:
@@ -24,7 +23,7 @@ def headline(evaluation: Evaluation) -> str:
 def _found(evaluation: Evaluation) -> str:
     """In real cases. Under weights in shares, since "9 of 10" would contradict the sensitivity beside it."""
     outcomes, name = evaluation.matrix.outcomes(evaluation.positive), quoted(evaluation.positive, 20)
-    alarms = formats.counted(outcomes.fp, "false alarm") if outcomes.fp else "no false alarm"
+    alarms = counted(outcomes.fp, "false alarm") if outcomes.fp else "no false alarm"
     if not outcomes.positives:
         return f"No case is actually {name}, and it raises {alarms}."
     start = "Here it finds" if evaluation.is_flattered else "Finds"

@@ -11,9 +11,8 @@ from cutline.data.dataset import Dataset, Model
 from cutline.stats.cases import Codes
 from cutline.study.matching import column_named, dataset_part, of_cases, with_classes
 from cutline.study.study import Holdout, Study
-from cutline.text import formats
 from cutline.text.findings import Finding
-from cutline.text.formats import quoted
+from cutline.text.formats import listed, quoted
 from cutline.text.problems import Problem
 
 _OTHER_SCALE = 10  # times as large
@@ -75,7 +74,7 @@ def as_test(test: Dataset, validation: Dataset) -> Dataset:
     test, models = with_classes(test, validation.predictions.classes), []
     for roles, leader in zip(validation.roles.models, validation.predictions.models, strict=True):
         if roles not in test.roles.models:
-            wanted = formats.listed(filter(None, [roles.predicted, *roles.scores]))
+            wanted = listed(filter(None, [roles.predicted, *roles.scores]))
             raise Problem(
                 f"{quoted(test.name)} does not hold the model in {wanted}.", "Both files need the same columns."
             )

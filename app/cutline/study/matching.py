@@ -13,8 +13,7 @@ from cutline.data.codes import Codes, code_type
 from cutline.data.dataset import Choices, Dataset, Model, ReadMatrix
 from cutline.data.table import Column, Table
 from cutline.stats.matrix import Matrix
-from cutline.text import formats
-from cutline.text.formats import quoted
+from cutline.text.formats import listed, quoted
 from cutline.text.problems import Problem
 from cutline.work.progress import Progress
 
@@ -94,7 +93,7 @@ def _places(own: tuple[str, ...], classes: tuple[str, ...], name: str) -> list[i
 
 def _other_classes(own: tuple[str, ...], classes: tuple[str, ...], name: str) -> Problem:
     return Problem(
-        f"{quoted(name)} has the classes {formats.listed(own)}, not {formats.listed(classes)}.",
+        f"{quoted(name)} has the classes {listed(own)}, not {listed(classes)}.",
         "Give the classes the same names in both.",
     )
 

@@ -14,7 +14,6 @@ from cutline.study.agreement import agreement_metrics, has_truth, side_names
 from cutline.study.basis import basis_of
 from cutline.study.evaluation import Evaluation
 from cutline.study.findings import findings_of
-from cutline.study.plots import curve_chart, score_chart
 from cutline.study.summary import cutoff_sentence, summary
 from cutline.text import formats
 
@@ -31,13 +30,6 @@ def overview(evaluation: Evaluation) -> Iterator[Section]:
     by_class = [class_grid(evaluation)] if has_truth(evaluation) and not evaluation.is_binary else []
     grids = (metrics_grid(evaluation), *by_class)
     yield Section("metrics", "Metrics", grids=grids)
-
-
-def curves(evaluation: Evaluation) -> Section:
-    charts = [curve_chart(evaluation, "roc"), curve_chart(evaluation, "pr")]
-    if evaluation.sweep is not None:
-        charts.append(score_chart(evaluation))
-    return Section("curves", "Curves", charts=tuple(charts))
 
 
 def heading(evaluation: Evaluation) -> str:

@@ -12,6 +12,7 @@ from cutline.stats.rules import Rule
 from cutline.study.settings import Settings
 from cutline.text.problems import Problem
 
+CellCost = tuple[str, str, float | str]  # an actual class, a predicted class, and a cost or a column of them
 _Kind = TypeVar("_Kind", bound=Settings)
 
 
@@ -50,7 +51,7 @@ class TaskChoices:
     order: tuple[str, ...]
     model: int
     cutoffs: tuple[Cutoff, ...]
-    costs: tuple[tuple[str, str, float | str], ...]
+    costs: tuple[CellCost, ...]
     prevalence: float | None
     settings: tuple[Settings, ...]
 
@@ -66,7 +67,7 @@ class Study:
     order: tuple[str, ...] = ()  # of the file's classes
     model: int = 0  # the one that the matrix shows
     cutoffs: tuple[Cutoff, ...] = ()  # one for each model
-    costs: tuple[tuple[str, str, float | str], ...] = ()  # actual class, predicted class, and a cost or a column
+    costs: tuple[CellCost, ...] = ()
     prevalence: float | None = None  # a what-if share of the positive class
     beta: float = 2.0
     holdout: Holdout | None = None

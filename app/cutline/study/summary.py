@@ -14,8 +14,7 @@ from cutline.study.agreement import agreement_summary, has_truth
 from cutline.study.answers import answers_of, has_unanswered
 from cutline.study.evaluation import Evaluation
 from cutline.study.expected_cost import cost_finding
-from cutline.text import formats
-from cutline.text.formats import percent, quoted
+from cutline.text.formats import brief, exact, percent, quoted, share_text
 
 START_NAMES = {
     "labels": "The file’s own labels",
@@ -63,7 +62,7 @@ def cutoff_sentence(evaluation: Evaluation) -> str:
         largest = evaluation.start_name == "largest"
         return "Each case gets the class with the largest score." if largest else "The file’s own labels are used."
     high = evaluation.cut_class if evaluation.scores.per_class else evaluation.high_class
-    when = f"the score is at least {formats.exact(evaluation.threshold)}"
+    when = f"the score is at least {exact(evaluation.threshold)}"
     if levels := evaluation.model.levels:
         when = f"the rating is {cutoff_text(levels, evaluation.threshold)}"
     how = f" ({rule_title(evaluation.rule)})" if evaluation.rule else ""
@@ -121,7 +120,7 @@ def _two_classes(evaluation: Evaluation) -> Iterator[str]:
         rest = "" if cleared.value is None else f" and clears {percent(cleared.value, 0)} of the rest"
         yield f"The model finds {percent(found.value, 0)} of the {name} cases{rest}."
     if (share := evaluation.evidence.prevalence) is not None:
-        supposed = formats.share_text(share)
+        supposed = share_text(share)
         yield f"If {supposed} were {name}, {_forecast(right)} of its {name} predictions would be right."
     elif is_forecast:
         yield f"Of its {name} predictions, {_forecast(right)} should be right."
@@ -208,7 +207,7 @@ def _beyond_accuracy(evaluation: Evaluation) -> Iterator[str]:
     undersells = lead < _BARELY or share < _RARE
     if undersells and lead < _GOOD * (1 - baseline) and right > share > 0 and _tells_classes_apart(evaluation):
         if right >= 2 * share:
-            likelier = f"{formats.brief(right / share, 2)} times as likely to be {quoted(evaluation.positive, 30)}"
+            likelier = f"{brief(right / share, 2)} times as likely to be {quoted(evaluation.positive, 30)}"
             yield f"But accuracy says little here: a flagged case is {likelier} as one picked at random."
         else:
             yield "Yet it does tell the classes apart, by more than luck."

@@ -1,9 +1,8 @@
 """What there is to say about a file that a cut-off was applied to."""
 
 from cutline.data.roles.findings import rules_text
-from cutline.text import formats
 from cutline.text.findings import Gravity, finding
-from cutline.text.formats import counted, quoted
+from cutline.text.formats import counted, fixed, quoted
 
 
 @finding("applied_rows_marked", Gravity.CAUTION)
@@ -44,7 +43,7 @@ def taken_as_plain(reason: str | None) -> str:
 @finding("applied_reversed", Gravity.GRAVE)
 def seems_reversed(model: str, auc: float) -> str:
     return (
-        f"The AUC of {quoted(model)} is {formats.fixed(auc, 2)}, so the score may point the other way, and the "
+        f"The AUC of {quoted(model)} is {fixed(auc, 2)}, so the score may point the other way, and the "
         "decisions with it. Check that first."
     )
 

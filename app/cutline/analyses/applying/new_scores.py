@@ -19,9 +19,8 @@ from cutline.data.read.columns import column_like, numbers_of
 from cutline.data.table import Column, Table
 from cutline.stats.cases import Codes, Floats
 from cutline.study.evaluation import Evaluation
-from cutline.text import formats
 from cutline.text.findings import Finding
-from cutline.text.formats import quoted
+from cutline.text.formats import listed, quoted
 from cutline.text.problems import Problem
 from cutline.work.progress import Progress
 
@@ -80,8 +79,8 @@ def column_in(table: Table, name: str) -> Column:
 
 def lacks(table: Table, names: list[str]) -> Problem:
     return Problem(
-        f"{quoted(table.sources[0].name)} has no column {formats.listed(names)}.",
-        f"The new file needs the same names as the study’s. Its columns are {formats.listed(table.names, 15)}.",
+        f"{quoted(table.sources[0].name)} has no column {listed(names)}.",
+        f"The new file needs the same names as the study’s. Its columns are {listed(table.names, 15)}.",
     )
 
 

@@ -9,9 +9,8 @@ from cutline.charts.chart import Axis, Boxes, Chart
 from cutline.charts.json_values import Json
 from cutline.charts.section import Cell, Grid, Rows, Section, bare
 from cutline.stats.drift import NOTABLE, Drift
-from cutline.text import formats
 from cutline.text.findings import Finding, Gravity, finding, worded
-from cutline.text.formats import count, counted, percent, quoted
+from cutline.text.formats import count, counted, fixed, listed, percent, quoted
 
 _LUCK = 0.01  # stricter than usual, since the index’s test is too eager with few cases
 _MOST_LETTERS = 32  # that fit along the axis
@@ -26,7 +25,7 @@ def section_of(applied: Applied) -> Section:
     headers = ("Predicted", "New rows", "Share", "In the study", *(["Money"] if has_money else []))
     rows: Rows = [_row(each)[: len(headers)] for each in tallies]
     saved = f" Saved as {quoted(applied.saved_as)}." if applied.saved_as else ""
-    note = f"Decided as {applied.rule}. Added: {formats.listed(applied.added, 8)}.{saved}"
+    note = f"Decided as {applied.rule}. Added: {listed(applied.added, 8)}.{saved}"
     grids = (Grid("", headers, rows, note), *([_others_grid(applied.others)] if applied.others else []))
     return Section("applied", "Applied to new cases", sentences, grids, (_chart(applied),), cautions)
 
@@ -81,7 +80,7 @@ def _steadiness(drift: Drift) -> str:
     if drift.p is None:
         return "The cases are too few to tell whether the scores have shifted."
     if drift.p < _LUCK:
-        return f"The scores have shifted only slightly (stability index {formats.fixed(drift.stability_index, 2)})."
+        return f"The scores have shifted only slightly (stability index {fixed(drift.stability_index, 2)})."
     return "Nothing shows that the scores differ from those that the cut-off was chosen on."
 
 
@@ -89,13 +88,13 @@ def _steadiness(drift: Drift) -> str:
 def _scores_shifted(index: float) -> str:
     return (
         f"The scores no longer look like those that the cut-off was chosen on (stability index "
-        f"{formats.fixed(index, 2)}). Check the cut-off on recent cases whose outcome is known."
+        f"{fixed(index, 2)}). Check the cut-off on recent cases whose outcome is known."
     )
 
 
 @finding("applied_others_shifted", Gravity.GRAVE)
 def _others_shifted(names: tuple[str, ...]) -> str:
-    return f"For {formats.listed(names, 6)}, the scores no longer look like those that the cut-off was chosen on."
+    return f"For {listed(names, 6)}, the scores no longer look like those that the cut-off was chosen on."
 
 
 def _chart(applied: Applied) -> Chart:

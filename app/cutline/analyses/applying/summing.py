@@ -22,9 +22,8 @@ from cutline.stats.drift import drift_of
 from cutline.study.amounts import LARGEST, AmountColumn
 from cutline.study.evaluation import Evaluation
 from cutline.study.score_names import flagged_text, score_text
-from cutline.text import formats
 from cutline.text.findings import Finding
-from cutline.text.formats import quoted
+from cutline.text.formats import brief, quoted
 from cutline.text.problems import Problem
 
 
@@ -113,7 +112,7 @@ def _rule(evaluation: Evaluation, threshold: float | None, flagged: str) -> str:
 
 
 def _edge_names(evaluation: Evaluation, edges: tuple[float, ...]) -> tuple[str, ...]:
-    return tuple(score_text(evaluation.levels, edge) if evaluation.levels else formats.brief(edge) for edge in edges)
+    return tuple(score_text(evaluation.levels, edge) if evaluation.levels else brief(edge) for edge in edges)
 
 
 def _counted_rows(evaluation: Evaluation, table: Table, marks: Marks, notes: list[Finding]) -> tuple[Codes, Cases]:

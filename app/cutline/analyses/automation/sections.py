@@ -22,8 +22,7 @@ from cutline.charts.section import Cell, Figure, Grid, Rows, Section, bare
 from cutline.stats import automation, optimism
 from cutline.stats.cases import Floats
 from cutline.study.evaluation import Evaluation
-from cutline.text import formats
-from cutline.text.formats import counted, percent, share_text
+from cutline.text.formats import brief, counted, exact, percent, quoted, share_text
 
 _USUAL_GOALS = (0.8, 0.9, 0.95, 0.98, 0.99)
 _SURE_ENOUGH = 0.02  # of the cases; the accuracy of fewer swings too widely to set the axis
@@ -48,7 +47,7 @@ def _story(evaluation: Evaluation, threshold: float | None, found: Automated) ->
     if threshold is None:
         yield f"Not even the surest cases are {share_text(goal)} accurate, so all need a review. Try a lower goal."
         return
-    start = f"From a confidence of {formats.exact(threshold)}"
+    start = f"From a confidence of {exact(threshold)}"
     if found.accuracy.value is None:
         yield f"{start}, no case is automated."
         return
@@ -151,7 +150,7 @@ def check_section(evaluation: Evaluation) -> Section:
             ("Share automated", *(bare(side.share) for side in sides)),
             ("Accuracy when automated", *(Figure(side.accuracy, "percent") for side in sides)),
         ]
-        first, second = map(formats.quoted, part_names(evaluation.study))
+        first, second = map(quoted, part_names(evaluation.study))
         story = f"The confidence was settled on {first}, then locked and applied to {second}."
         if not _is_by_goal(evaluation):
             story = "The confidence was set by hand: the test is fair only if its cases were not in view."
@@ -164,7 +163,7 @@ def check_section(evaluation: Evaluation) -> Section:
             "A confidence picked by looking at these cases does better on them than on new ones. Test it on others."
         )
         return Section("automation-check", title, (advice,))
-    low, high = map(formats.brief, optimism.middle_of(again.thresholds()))
+    low, high = map(brief, optimism.middle_of(again.thresholds()))
     story = f"In 19 of 20 samples of this size, the goal would start between {low} and {high}."
     figures = (Figure(each, "percent") for each in (automated(evaluation, threshold).accuracy, corrected))
     grid = Grid("", ("", "These cases", "New cases"), [("Accuracy of the automated cases", *figures)])

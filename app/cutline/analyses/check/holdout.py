@@ -13,8 +13,7 @@ from cutline.study.edits import with_dataset, without_holdout
 from cutline.study.holdouts import with_split, with_test
 from cutline.study.matching import first_reading
 from cutline.study.study import Study
-from cutline.text import formats
-from cutline.text.formats import quoted
+from cutline.text.formats import listed, quoted
 from cutline.text.options import Option, as_pair, as_text
 from cutline.text.problems import Problem
 from cutline.work.memo import QUICK_WORK, spend
@@ -73,7 +72,7 @@ def set_split(study: Study, column: str, values: tuple[str, str] | None = None, 
     values = values or _guess_split(names)
     if values is None and not any_two:
         raise Problem(
-            f"The values of {quoted(source.name)}, {formats.listed(names)}, do not say which cases are for the test.",
+            f"The values of {quoted(source.name)}, {listed(names)}, do not say which cases are for the test.",
             "Name the validation and the test value.",
             SPLIT.usage,
         )

@@ -20,9 +20,8 @@ from cutline.study.expected_cost import corrected_cost, expected_cost
 from cutline.study.overview import matrix_grid, metric_name
 from cutline.study.score_names import score_text
 from cutline.study.summary import is_hand_set_on_test
-from cutline.text import formats
 from cutline.text.findings import Gravity, finding
-from cutline.text.formats import percent, quoted
+from cutline.text.formats import brief, count, percent, quoted
 from cutline.text.problems import Problem
 
 _CORRECTED = ("sensitivity", "specificity", "ppv", "npv", "accuracy", "f1", "youden_j")
@@ -54,7 +53,7 @@ def _held_out(evaluation: Evaluation) -> Section:
             "Metrics on the validation and the test cases", ("Metric", "Validation", "Test (the figure to quote)"), rows
         ),
     )
-    sizes = [formats.count(side.matrix.total) for side in sides]
+    sizes = [count(side.matrix.total) for side in sides]
     story = f"The cut-off was settled on {sizes[0]} validation cases, then locked and applied to {sizes[1]} test cases."
     method = f"The cut-off was fixed on {quoted(first)}, and performance is reported on {quoted(second)}."
     if is_hand_set_on_test(evaluation):
@@ -101,8 +100,8 @@ def _resampled(evaluation: Evaluation) -> Section:
 def _told_apart(evaluation: Evaluation, low: float, high: float) -> tuple[str, str]:
     if evaluation.levels:
         return score_text(evaluation.levels, low), score_text(evaluation.levels, high)
-    digits = next((n for n in range(3, 17) if formats.brief(low, n) != formats.brief(high, n)), 3)
-    return formats.brief(low, digits), formats.brief(high, digits)
+    digits = next((n for n in range(3, 17) if brief(low, n) != brief(high, n)), 3)
+    return brief(low, digits), brief(high, digits)
 
 
 def _corrected_grid(evaluation: Evaluation) -> Grid:
@@ -149,6 +148,6 @@ def _wander_chart(evaluation: Evaluation, low: float, high: float) -> Chart:
         Axis("Share of resamples", (0, top), percent=True),
         layers,
         (ReferenceLine(evaluation.threshold),),
-        f"in {formats.count(len(chosen))} resamples",
+        f"in {count(len(chosen))} resamples",
         key="wander",
     )

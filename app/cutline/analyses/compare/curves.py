@@ -19,8 +19,7 @@ from cutline.stats.roc_bootstrap import PartialArea, RocRange
 from cutline.study.evaluation import Evaluation
 from cutline.study.settings import Settings
 from cutline.study.study import Study
-from cutline.text import formats
-from cutline.text.formats import quoted, share_text
+from cutline.text.formats import count, counted, fixed, quoted, share_text
 from cutline.text.problems import Problem
 
 _MOST_NAMED = 5
@@ -106,14 +105,14 @@ def ranking(evaluation: Evaluation, models: list[Contender]) -> Iterator[str]:
         return
     areas = {model.name: model.evaluation.curve_estimate("roc_auc").value or 0 for model in scored}
     best_first = sorted(areas, key=lambda name: -areas[name])[:_MOST_NAMED]
-    listed = ", ".join(f"{quoted(name, 30)} {formats.fixed(areas[name])}" for name in best_first)
+    listed = ", ".join(f"{quoted(name, 30)} {fixed(areas[name])}" for name in best_first)
     about = "" if evaluation.is_binary else f" for {quoted(evaluation.positive, 30)} against the rest"
     yield f"ROC AUC{about}, best first: {listed}{' …' if len(areas) > _MOST_NAMED else '.'}"
     if (best := best_marker(evaluation, models)) is not None and best.corrected.value is not None:
         is_part = any(model.evaluation.matrix.total > best.cases for model in scored if model.source is None)
-        basis = f", going by the {formats.counted(best.cases, 'case')} that all share" if is_part else ""
+        basis = f", going by the {counted(best.cases, 'case')} that all share" if is_part else ""
         yield (
-            f"As the best of {formats.count(best.markers)}{basis}, {quoted(best.name, 30)} owes something to luck: "
+            f"As the best of {count(best.markers)}{basis}, {quoted(best.name, 30)} owes something to luck: "
             f"on new cases, expect an AUC of {Figure(best.corrected)}."
         )
 

@@ -6,15 +6,14 @@ from cutline.analyses.compare.added import added_to
 from cutline.analyses.compare.contenders import Contender, are_cut_alike
 from cutline.analyses.what_if import at_prevalence
 from cutline.study.evaluation import Evaluation
-from cutline.text import formats
 from cutline.text.findings import Finding, Gravity, finding
-from cutline.text.formats import quoted
+from cutline.text.formats import listed, quoted
 
 
 @finding("compared_cutoffs_flattered", Gravity.CAUTION)
 def _flattered(models: tuple[str, ...]) -> str:
     return (
-        f"A rule chose the cut-off of {formats.listed(models, 3)} on these same cases, which flatters the figures "
+        f"A rule chose the cut-off of {listed(models, 3)} on these same cases, which flatters the figures "
         "that depend on it."
     )
 
@@ -27,7 +26,7 @@ def _cut_differently() -> str:
 @finding("compared_direction_unconfirmed", Gravity.GRAVE)
 def _unconfirmed(models: tuple[str, ...]) -> str:
     return (
-        f"The AUC of {formats.listed(models, 3)} is under one half, so the score may point the other way. "
+        f"The AUC of {listed(models, 3)} is under one half, so the score may point the other way. "
         "It takes part in no verdict until you turn it round or confirm it."
     )
 

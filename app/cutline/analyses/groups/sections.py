@@ -27,9 +27,8 @@ from cutline.stats.metric import interval_text, value_text
 from cutline.stats.metrics import METRICS
 from cutline.study.evaluation import Evaluation
 from cutline.study.overview import matrix_grid, metric_name
-from cutline.text import formats
 from cutline.text.findings import Finding, Gravity, finding
-from cutline.text.formats import quoted
+from cutline.text.formats import count, listed, quoted
 from cutline.text.problems import Problem
 
 _MOST_DRAWN = 24  # groups in one plot
@@ -41,22 +40,22 @@ _FEW = "few cases"
 
 @finding("groups_extremes_drawn")
 def _extremes_drawn(groups: int) -> str:
-    return f"The plot shows the lowest and highest of {formats.count(groups)} groups."
+    return f"The plot shows the lowest and highest of {count(groups)} groups."
 
 
 @finding("groups_largest_shown")
 def _largest_shown(shown: int, groups: int) -> str:
-    return f"These are the {shown} largest of {formats.count(groups)} groups."
+    return f"These are the {shown} largest of {count(groups)} groups."
 
 
 @finding("groups_too_small", Gravity.CAUTION)
 def _too_small(fewest: int, names: tuple[str, ...]) -> str:
-    return f"Uncertain, with under {fewest} such cases: {formats.listed(names, 4)}."
+    return f"Uncertain, with under {fewest} such cases: {listed(names, 4)}."
 
 
 @finding("groups_without_curve")
 def _without_curve(names: tuple[str, ...]) -> str:
-    return f"There is no curve for {formats.listed(names, 4)}: a curve needs cases of both classes."
+    return f"There is no curve for {listed(names, 4)}: a curve needs cases of both classes."
 
 
 def gaps_section(evaluation: Evaluation) -> Section:

@@ -10,9 +10,8 @@ from cutline.stats.cases import Floats
 from cutline.study.amounts import AmountColumn, CaseAmounts, money_column
 from cutline.study.evaluation import Evaluation
 from cutline.study.study import Study
-from cutline.text import formats
 from cutline.text.findings import Finding, Gravity, finding
-from cutline.text.formats import quoted
+from cutline.text.formats import counted, joined, quoted
 from cutline.text.problems import Problem
 
 _in_money: WeakKeyDictionary[Evaluation, Evaluation] = WeakKeyDictionary()  # one frame of a drag asks several times
@@ -76,5 +75,5 @@ def uncounted(evaluation: Evaluation) -> tuple[Finding, ...]:
 @finding("amounts_not_counted", Gravity.CAUTION)
 def _amounts_not_counted(column: str, missing: int, negative: int) -> str:
     kinds = {"no amount": missing, "a negative amount": negative}
-    parts = [f"{formats.counted(cases, 'case')} with {kind}" for kind, cases in kinds.items() if cases]
-    return f"In {quoted(column)}, {formats.joined(parts)} {'counts' if missing + negative == 1 else 'count'} as 0."
+    parts = [f"{counted(cases, 'case')} with {kind}" for kind, cases in kinds.items() if cases]
+    return f"In {quoted(column)}, {joined(parts)} {'counts' if missing + negative == 1 else 'count'} as 0."

@@ -51,10 +51,7 @@ def paired_pilot(evaluation: Evaluation) -> PairedPilot | None:
         return None
 
     def compute() -> PairedPilot | None:
-        shared, index = (
-            predictions.shared_by(evaluation.index, other.index),
-            predictions.classes.index(evaluation.positive),
-        )
+        shared, index = predictions.shared_by(evaluation.index, other.index), evaluation.positive_index
         truth, _, cases = own_cases_of(shared, shared.models[0])
         scores = [
             Scores(truth, each.score, 2, each.points_to, cases=cases)

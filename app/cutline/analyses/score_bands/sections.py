@@ -17,8 +17,7 @@ from cutline.stats import benefit
 from cutline.stats.score_bands import ScoreBand
 from cutline.study.evaluation import Evaluation
 from cutline.study.score_names import score_text
-from cutline.text import formats
-from cutline.text.formats import percent, quoted
+from cutline.text.formats import brief, percent, quoted, share_text
 
 _REVERSAL = "▲"
 _METHOD = "Each score band’s likelihood ratio is its share of the positive cases over its share of the negative ones."
@@ -43,7 +42,7 @@ def _section(evaluation: Evaluation) -> Section:
     found = float(np.interp(0.1, *gains))
     answer = (
         f"The likeliest 10% of the cases hold {percent(found, 0)} of all {name} cases, "
-        f"{formats.brief(found / 0.1, 2)} times as many as a random pick."
+        f"{brief(found / 0.1, 2)} times as many as a random pick."
     )
     charts = (gain_chart(evaluation), _rate_chart(figures, name))
     grids = (_grid(evaluation, figures),)
@@ -67,7 +66,7 @@ def _grid(evaluation: Evaluation, figures: list[BandFigures]) -> Grid:
     notes = ["The rate is the probability after the test, at the prevalence of these cases."]
     if supposed is not None:
         columns["After the test"] = [Figure(each.probability, "percent") for each in figures]
-        notes = [f"Lift and the probability after the test start from a prevalence of {formats.share_text(supposed)}."]
+        notes = [f"Lift and the probability after the test start from a prevalence of {share_text(supposed)}."]
     if any(each.is_reversal for each in figures):
         notes.append(
             f"{_REVERSAL} A reversal: a higher rate than in the band above. Between close rates it may be luck."
