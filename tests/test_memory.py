@@ -1,6 +1,7 @@
 """What would not fit in memory is refused beforehand, and what fits is not held twice."""
 
 import tracemalloc
+import zipfile
 
 import numpy as np
 import pytest
@@ -61,3 +62,13 @@ def test_saving_makes_no_copy_of_the_texts(tmp_path):
     content = np.load(tmp_path / "texts.npy")
     assert peak < content.nbytes / 4
     assert [part.tobytes().decode() for part in np.split(content, encoded.ends[:-1])] == texts
+
+
+def test_an_opendocument_sheet_of_repeated_cells(tmp_path):
+    cell = '<table:table-cell table:number-columns-repeated="99" office:value-type="float" office:value="0"/>'
+    rows = f"<table:table-row>{cell * 10}</table:table-row>" * 1_000
+    names = (f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"' for name in ("office", "table"))
+    with zipfile.ZipFile(tmp_path / "runs.ods", "w") as book:
+        book.writestr("content.xml", f"<table:table {' '.join(names)}>{rows}</table:table>")
+    with pytest.raises(Problem, match="needs about 110 MB"):
+        read_table(tmp_path / "runs.ods")

@@ -14,7 +14,8 @@ from cutline.crossval.setup.request import Request
 from cutline.crossval.setup.sample_tables import sample_tables
 from cutline.crossval.setup.survey import Survey
 from cutline.data.read.document import read_table
-from tests.benchmarks.harness import CUTLINE, Row, duration, faster, process, seconds
+from tests.benchmarks.bench_tables import write_wide
+from tests.benchmarks.harness import CUTLINE, Row, duration, faster, made, process, seconds
 
 TEXTBOOK = sample_tables()[0].path
 # The same five metrics that Cutline gives for every candidate.
@@ -136,6 +137,9 @@ def run(bench):
     yield faster("Logistic regression, 100,000 x 40 categories of 60 values", time, "sparse pipeline", script, 1)
     beside = f"{script_memory:.0f} MB in its largest process"
     yield Row("Its peak memory", f"{memory:.0f} MB", beside, "within 1.5x", memory <= 1.5 * script_memory)
+    genes = made(bench.folder / "wide.csv", lambda path: write_wide(path, 500))
+    time = process([*CUTLINE, "cv", genes, "--target", "truth"])[0]
+    yield Row("The default models, 500 x 2,000, whole process", duration(time))
     time, memory = process([*CUTLINE, "cv", wide_table(bench), "--target", "outcome"])
     job = "The default models, 100,000 x 30, whole process"
     yield Row(job, f"{duration(time)}, {memory:.0f} MB", "", "under 1 GB", memory < 1000)

@@ -23,7 +23,6 @@ from cutline.data.opening import open_files, open_text
 from cutline.data.read.document import read_table
 from cutline.project.file import save_project
 from cutline.project.migrations import VERSION
-from cutline.project.value_codecs import codec_of
 from cutline.stats.matrix import Matrix
 from cutline.stats.rules import Rule
 from cutline.study import edits, matrix_edits
@@ -34,6 +33,7 @@ from cutline.study.model_names import with_model_name
 from cutline.study.study import Cutoff, Study
 from cutline.study.tasks import show_task
 from cutline.study.viewpoint import Viewpoint
+from tests.project.shapes import shape
 
 CASES = Path(__file__).parents[1] / "cases" / "projects"
 NOTES = "Task 1: find the cut-off.\n=1+1 <b>R&D</b> 阳性 🙂"
@@ -134,13 +134,6 @@ def studies(folder):
         "tasks": tasks(folder / "tasks.csv"),
         "validation": cross_validated(path),
     }
-
-
-def shape():
-    """Each kind of record in the document, with what its fields may hold."""
-    records = {}
-    codec_of(Study).shape(records)
-    return records
 
 
 if __name__ == "__main__":

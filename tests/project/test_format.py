@@ -20,6 +20,7 @@ from cutline.study.findings import findings_of
 from cutline.study.study import Study
 from cutline.text.findings import KINDS
 from tests.project import samples
+from tests.project.shapes import shape
 
 every_version = pytest.mark.parametrize("version", range(1, VERSION + 1))
 
@@ -30,7 +31,7 @@ def sample(version, name):
 
 def test_the_shape_is_that_of_its_version():
     pinned = json.loads((samples.CASES / f"version-{VERSION}" / "shape.json").read_text(encoding="utf-8"))
-    assert samples.shape() == pinned, "The project format has changed: see 'Changing the format' in docs/projects.md."
+    assert shape() == pinned, "The project format has changed: see 'Changing the format' in docs/projects.md."
 
 
 def test_every_field_has_a_stored_name():

@@ -27,7 +27,7 @@ def test_results_news_and_problems_come_back(worker):
     assert worker.call(np.concatenate, [np.arange(3), np.empty(0, int)]).tolist() == [0, 1, 2]
     with pytest.raises(Problem, match="no model called"):
         worker.call(type(grid("tree")).of, "oracle")
-    assert worker.call(os.getpid) == worker.pid != os.getpid()
+    assert worker.call(os.getpid) != os.getpid()
 
 
 def test_cancelling_ends_the_process_in_the_middle_of_its_work(worker):

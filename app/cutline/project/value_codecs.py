@@ -19,7 +19,6 @@ from cutline.study.study import Study
 from cutline.text.findings import KINDS, Finding, Value
 
 Json = Any  # whatever a file holds, until it has been checked
-Shapes = dict[str, dict[str, str]]  # for each kind of record, what its fields may hold
 
 _MOST_LISTED_TEXTS = 2_000
 _MOST_LISTED_LETTERS = 100_000
@@ -55,10 +54,6 @@ class Codec(ABC):
     @abstractmethod
     def read(self, stored: Json, unpacking: Unpacking, name: str) -> object: ...
 
-    @abstractmethod
-    def shape(self, shapes: Shapes) -> str:
-        """What a file may hold here, in words. Any record that this names is described in `shapes`."""
-
 
 def _expect(holds: object, name: str) -> None:
     require(holds, f"“{name}” holds the wrong kind of value")
@@ -78,8 +73,8 @@ def _unpacked(stored: dict[str, Json], unpacking: Unpacking, name: str) -> Store
 
 
 class _Plain(Codec):
-    def __init__(self, plain: type, word: str, alike: type | None = None, allowed: tuple[str, ...] = ()) -> None:
-        self._plain, self._word, self._allowed = plain, word, allowed
+    def __init__(self, plain: type, alike: type | None = None, allowed: tuple[str, ...] = ()) -> None:
+        self._plain, self._allowed = plain, allowed
         self.kind = (plain, alike or plain)
 
     def write(self, value: Any, shelf: Shelf) -> Json:
@@ -88,9 +83,6 @@ class _Plain(Codec):
     def read(self, stored: Json, unpacking: Unpacking, name: str) -> object:
         _expect(type(stored) is self._plain and (not self._allowed or stored in self._allowed), name)
         return stored
-
-    def shape(self, shapes: Shapes) -> str:
-        return self._word
 
 
 class _Text(_Plain):
@@ -122,9 +114,6 @@ class _Number(Codec):
         _expect(type(stored) in (int, float) and math.isfinite(stored), name)
         return stored
 
-    def shape(self, shapes: Shapes) -> str:
-        return "number"
-
 
 class _LocalPath(Codec):
     """A file's path, which stays on this computer."""
@@ -136,9 +125,6 @@ class _LocalPath(Codec):
 
     def read(self, stored: Json, unpacking: Unpacking, name: str) -> object:
         return Path(stored) if unpacking.keeps_folders else None
-
-    def shape(self, shapes: Shapes) -> str:
-        return "never stored"
 
 
 class _Array(Codec):
@@ -159,9 +145,6 @@ class _Array(Codec):
         _expect(np.issubdtype(array.dtype, self._element) and array.ndim, name)
         return array
 
-    def shape(self, shapes: Shapes) -> str:
-        return f"array of {'any numbers' if self._element is np.generic else self._element.__name__}"
-
 
 class _Tuple(Codec):
     kind: type | tuple[type, ...] = (tuple, list)
@@ -181,10 +164,6 @@ class _Tuple(Codec):
         pairs = zip(self._codecs(len(stored)), stored, strict=True)
         return tuple(codec.read(item, unpacking, name) for codec, item in pairs)
 
-    def shape(self, shapes: Shapes) -> str:
-        items = ", ".join(codec.shape(shapes) for codec in self._items)
-        return f"[{items}, ...]" if self._any_length else f"[{items}]"
-
 
 class _Texts(_Tuple):
     """A column's distinct texts, of which there may be millions."""
@@ -198,9 +177,6 @@ class _Texts(_Tuple):
         if isinstance(stored, dict):
             return _unpacked(stored, unpacking, name)
         return super().read(stored, unpacking, name)
-
-    def shape(self, shapes: Shapes) -> str:
-        return "texts"
 
 
 class _Either(Codec):
@@ -221,10 +197,6 @@ class _Either(Codec):
             return None
         fitting = (codec for codec in self._codecs if codec.fits(stored))
         return next(fitting, self._codecs[0]).read(stored, unpacking, name)
-
-    def shape(self, shapes: Shapes) -> str:
-        alternatives = " or ".join(codec.shape(shapes) for codec in self._codecs)
-        return f"{alternatives} or null" if self._optional else alternatives
 
 
 class _Record(Codec):
@@ -259,11 +231,6 @@ class _Record(Codec):
                 require(self._parameters[attribute].default is not inspect.Parameter.empty, f"“{name}” has no “{key}”")
         return unpacking.build(self.kind, values)
 
-    def shape(self, shapes: Shapes) -> str:
-        described = shapes.setdefault(self._names.record, {})
-        described.update({key: codec.shape(shapes) for key, codec in self._codecs.items()})
-        return self._names.record
-
 
 class _Settings(Codec):
     """The analyses' settings, each under its stored name."""
@@ -285,10 +252,6 @@ class _Settings(Codec):
             study = study.with_setting(typing.cast(Settings, setting))
         return study.settings
 
-    def shape(self, shapes: Shapes) -> str:
-        shapes["Settings"] = {key: codec_of(kind).shape(shapes) for key, kind in stored_names.SETTINGS.items()}
-        return "Settings"
-
 
 class _Finding(Codec):
     kind = Finding
@@ -305,11 +268,6 @@ class _Finding(Codec):
         figures = tuple((key, self._value(figure)) for key, figure in stored["figures"].items())
         return unpacking.build(Finding, {"kind": stored["kind"], "figures": figures})
 
-    def shape(self, shapes: Shapes) -> str:
-        kinds = {key: kind for key, kind in KINDS.items() if kind.wording.__module__ in stored_names.FINDINGS}
-        shapes["Finding"] = {key: ", ".join(inspect.signature(kinds[key].wording).parameters) for key in sorted(kinds)}
-        return "Finding"
-
     def _written(self, figure: Value) -> Json:
         if isinstance(figure, tuple):
             return [self._written(each) for each in figure]
@@ -323,9 +281,9 @@ class _Finding(Codec):
 
 
 _CODECS: dict[object, Codec] = {
-    str: _Text(str, "text"),
-    bool: _Plain(bool, "true or false", np.bool_),
-    int: _Plain(int, "whole number", np.integer),
+    str: _Text(str),
+    bool: _Plain(bool, np.bool_),
+    int: _Plain(int, np.integer),
     float: _Number(),
     Path: _LocalPath(),
     Finding: _Finding(),
@@ -345,7 +303,7 @@ def codec_of(annotation: Any) -> Codec:
     if origin is tuple:
         return _Tuple(parts)
     if origin is Literal:
-        return _Plain(str, " or ".join(parts), allowed=parts)
+        return _Plain(str, allowed=parts)
     if origin is Sequence and parts == (str,):
         return _Texts((str, ...))
     if origin is np.ndarray:

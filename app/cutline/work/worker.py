@@ -38,10 +38,6 @@ class Worker:
         self._stopped = False
 
     @property
-    def pid(self) -> int | None:
-        return self._process.pid
-
-    @property
     def is_alive(self) -> bool:
         return not self._stopped and self._process.is_alive()
 

@@ -31,8 +31,9 @@ _SMALLEST_CELL_BYTES = 15
 _FAR = (10_000, 500)  # so many empty rows, or columns, set a cell apart
 _MOST_STRAYS = 20
 _ODS = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
+_ODS_ALWAYS_SURVEYED = 200_000_000  # bytes
 _ODS_VALUE = "{urn:oasis:names:tc:opendocument:xmlns:office:1.0}value-type"
-_ODS_NEEDS_SURVEY = re.compile(rb'rows-spanned="(?!1")|rows-repeated="\d{4}|columns-repeated="\d{3,}"(?!/></)')
+_ODS_NEEDS_SURVEY = re.compile(rb'rows-spanned="(?!1")|rows-repeated="\d{4}|columns-repeated="\d{2,}"(?!/></)')
 
 
 @dataclass
@@ -167,8 +168,9 @@ def _address(row: int, column: int) -> str:
 
 
 def survey_ods(archive: zipfile.ZipFile) -> dict[str, SheetSurvey]:
-    """Empty where nothing is merged and nothing is repeated many times, as a second parse is slow."""
-    if not any(map(_ODS_NEEDS_SURVEY.search, _chunks(archive, "content.xml"))):
+    """Empty where nothing is merged and little can be repeated, as a second parse is slow."""
+    is_small = archive.getinfo("content.xml").file_size < _ODS_ALWAYS_SURVEYED
+    if is_small and not any(map(_ODS_NEEDS_SURVEY.search, _chunks(archive, "content.xml"))):
         return {}
     surveys, survey = {}, SheetSurvey()
     row = width = 0
