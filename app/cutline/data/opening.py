@@ -10,9 +10,11 @@ from cutline.data.cases.assembling import build_dataset
 from cutline.data.dataset import GUESSES, Choices, Dataset, ReadMatrix, TaskList, Unclear
 from cutline.data.joins import NoCommonId, join_by_id, join_by_position
 from cutline.data.printouts.matrix_text import find_matrix
+from cutline.data.printouts.unread import why_unread
 from cutline.data.read.document import AS_FOUND, OpenFile, opened, read_table
 from cutline.data.read.stored import stored_text
 from cutline.data.roles import findings
+from cutline.data.roles.checking import checked
 from cutline.data.roles.class_files import stacked_by_class
 from cutline.data.roles.counted_models import counted_models
 from cutline.data.roles.deciding import decide_tasks
@@ -37,7 +39,7 @@ def open_files(
 ) -> Dataset | ReadMatrix:
     """One file, or several that are joined. Weak evidence raises Unclear, or its kind Question."""
     if len(sources) != 1:
-        return _joined([read_table(source, options, progress) for source in sources], choices, progress)
+        return checked(_joined([read_table(source, options, progress) for source in sources], choices, progress))
     if isinstance(sources[0], Table):
         return _content_of(sources[0], choices, progress)
     with opened(sources[0], options, progress) as document:
@@ -142,7 +144,7 @@ def _joined(tables: Sequence[Table], choices: Choices, progress: Progress) -> Da
 
 def _content_of(table: Table, choices: Choices, progress: Progress) -> Dataset | ReadMatrix:
     matrices = None if _names_columns(choices) else counted_models(table, choices)
-    return matrices or interpret(table, choices, progress)
+    return matrices or checked(interpret(table, choices, progress))
 
 
 def _names_columns(choices: Choices) -> bool:
@@ -171,6 +173,21 @@ def _open(document: OpenFile, choices: Choices, progress: Progress) -> Dataset |
 def _open_page(document: OpenFile, page: str | None, choices: Choices, progress: Progress) -> Dataset | ReadMatrix:
     if not (_names_columns(choices) or choices.where) and (matrix := _matrix_on(document, page, choices)):
         return matrix
+    try:
+        return _open_table(document, page, choices, progress)
+    except Problem as problem:
+        if not _names_columns(choices) and not _is_about_cases(problem):
+            raise why_unread(document.matrix_text(page) or "") or problem from None
+        raise
+
+
+def _is_about_cases(problem: Problem) -> bool:
+    """Whether a truth and a model were found, and only a detail is asked."""
+    has_answers = isinstance(problem, Unclear) and bool(problem.alternatives)
+    return has_answers or (isinstance(problem, Question) and not problem.may_lack_predictions)
+
+
+def _open_table(document: OpenFile, page: str | None, choices: Choices, progress: Progress) -> Dataset | ReadMatrix:
     table = document.table(page)
     try:
         return _content_of(table, choices, progress)

@@ -77,8 +77,9 @@ def test_several_looks_at_a_case_are_clusters(case, repeat):
 def test_several_models_of_a_case_are_asked_about(ids):
     with pytest.raises(Question, match="“model”") as raised:
         thrice(model=named(THIRD, "a", "b", "c"), **ids)
-    first, second, pooled = (reading_of(raised.value.table, answer.choices) for answer in raised.value.answers)
-    assert (first.rows.tolist(), second.rows.tolist()) == (list(range(30)), list(range(30, 60)))
+    rows = [reading_of(raised.value.table, answer.choices).rows.tolist() for answer in raised.value.answers]
+    assert rows == [list(range(start, start + 30)) for start in (0, 30, 60)]
+    pooled = reading_of(raised.value.table, Choices(where=(("model", "*"),)))
     assert (pooled.rows, pooled.cluster) == (None, next(iter(ids), None))
 
 

@@ -116,7 +116,7 @@ def test_a_class_that_no_case_has_keeps_its_probability_beside_a_confidence():
 
 def test_a_clinics_signs_say_which_class_is_positive():
     results = named(1 - Y, "-ve", "+ve")
-    assert_cases(read(actual=results, score=P), results, score=P, means="+ve")
+    assert_cases(read(actual=results, score=-P), results, score=-P, means="+ve")
 
 
 def test_a_model_without_an_error_is_offered_but_not_taken():

@@ -27,14 +27,25 @@ def check_not_measured(columns: LabelColumns, has_class_scores: bool) -> None:
     """Whole numbers can be measurements too: many values, and predictions that almost never hit them."""
     truth = columns.truth
     distinct = len(truth.spellings())
+    rows = len(truth.column.values)
     is_fine_grained = truth.has_fractions and distinct > _MOST_FRACTIONS
-    is_sparse = distinct > max(_FEWEST_MEASUREMENTS, len(truth.column.values) / 4) and not has_class_scores
-    if not (is_fine_grained or is_sparse):
+    is_sparse = distinct > max(_FEWEST_MEASUREMENTS, rows / 4) and not has_class_scores
+    if not is_fine_grained and (has_class_scores or distinct <= max(_MOST_FRACTIONS, rows / 4)):
         return
     place = {key: index for index, key in enumerate(truth.keys)}
     actual, *said = (recode(one.labels.codes, [place.get(key, -1) for key in one.keys]) for one in columns.every)
-    if all(np.mean((codes == actual) & (actual >= 0)) < _LEAST_HIT_SHARE for codes in said):
+    hits = max((np.mean((codes == actual) & (actual >= 0)) for codes in said), default=0)
+    misses_narrowly = hits < 0.5 and any(_is_near(one.column, truth.column) for one in columns.predicted)
+    if misses_narrowly or (hits < _LEAST_HIT_SHARE and (is_fine_grained or is_sparse)):
         raise too_varied(truth.column, distinct)
+
+
+def _is_near(predicted: Column, truth: Column) -> bool:
+    """Whether the misses are small beside the truth's spread, as a forecast's are and a classifier's are not."""
+    if predicted.levels is not None or truth.levels is not None:
+        return False
+    gaps = np.abs(predicted.values - truth.values)
+    return bool((gaps > 0).any() and gaps[gaps > 0].mean() < np.nanstd(truth.values) / 2)
 
 
 def missing_words(

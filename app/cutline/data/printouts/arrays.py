@@ -1,11 +1,12 @@
 """Matrices as NumPy prints them, and the four counts as a sentence gives them."""
 
+import json
 import re
 from collections.abc import Iterator
 
 import numpy as np
 
-from cutline.data.printouts.axes import ACTUAL
+from cutline.data.printouts.axes import ACTUAL, without_axis
 from cutline.data.printouts.class_report import class_rates
 from cutline.data.printouts.count_block import CountBlock
 from cutline.data.printouts.printout import Printout, by_position
@@ -13,8 +14,12 @@ from cutline.data.printouts.printout import Printout, by_position
 ARRAY = re.compile(r"\[\s*(?:\[[-+\d\s.,eE]+\][\s,]*)+\]")
 
 _ROW = re.compile(r"\[([^\[\]]+)\]")
-_CLASS_LIST = re.compile(r'"(?:class|label|target)\w*":\s*\[([^\]\\]+)\]')
-_OUTCOME_NAMES = {"tp": "true positive", "fn": "false negative", "fp": "false positive", "tn": "true negative"}
+_CLASS_LIST = re.compile(r'\b(?:class|label|target)\w*(?: \w+)?"?\s*[:=]\s*\[([^\]\\]+)\]', re.IGNORECASE)
+_QUOTED = re.compile(r"""["']([^"']+)["']""")
+_LEGEND = re.compile(r"\b([TF][PN])\W+([TF][PN])\W+([TF][PN])\W+([TF][PN])\b")
+_COUNTS_BY_NAME = r'\{(?:\s*"[^"]+":\s*\d+,?)+\s*\}'
+_NESTED = re.compile(rf'\{{(?:\s*"[^"]+":\s*{_COUNTS_BY_NAME},?)+\s*\}}')
+_OUTCOME_NAMES = {"tp": "true.positive", "fn": "false.negative", "fp": "false.positive", "tn": "true.negative"}
 _OUTCOMES = [
     re.compile(rf"\b(?:{short}|{long}s?)\b(?: \([^()\n]+\))?[\s\"']*[:=,;\t ]\s*(\d+)(?![\d.,]*\d)", re.IGNORECASE)
     for short, long in _OUTCOME_NAMES.items()
@@ -29,6 +34,33 @@ def array_printouts(text: str, rows_are: str | None) -> Iterator[Printout]:
             yield _named_by_report(by_position(block), text)
 
 
+def nested_blocks(text: str) -> Iterator[CountBlock]:
+    """JSON with an object for each class: {"cat": {"cat": 5, "dog": 1}, "dog": {"dog": 4}}."""
+    for found in _NESTED.findall(text):
+        try:
+            rows = json.loads(found)
+        except ValueError:
+            continue
+        columns = list(dict.fromkeys(name for row in rows.values() for name in row))
+        counts = [[str(row.get(name, 0)) for name in columns] for row in rows.values()]
+        (own, rows_are), (across, _) = without_axis(list(rows)), without_axis(columns)
+        yield CountBlock(counts, own, across, rows_are)
+
+
+def by_legend(printout: Printout, text: str) -> Printout:
+    """Four counts without names, beside a key such as [[TP FP] [FN TN]]."""
+    legend = _LEGEND.search(text)
+    if not legend or len(set(legend.groups())) < 4 or len(printout.cells) != 2 or printout.rows_are:
+        return printout
+    cell = dict(zip(legend.groups(), (*printout.cells[0], *printout.cells[1]), strict=True))
+    return Printout(("positive", "negative"), ((cell["TP"], cell["FN"]), (cell["FP"], cell["TN"])), ACTUAL)
+
+
+def outcomes_named(text: str) -> dict[str, int]:
+    """How often each of TP, FN, FP and TN is given."""
+    return {name.upper(): len(pattern.findall(text)) for name, pattern in zip(_OUTCOME_NAMES, _OUTCOMES, strict=True)}
+
+
 def outcome_printout(text: str) -> Printout | None:
     """'TP = 10, FP = 3, FN = 2, TN = 5'."""
     found = [pattern.findall(text) for pattern in _OUTCOMES]
@@ -39,8 +71,8 @@ def outcome_printout(text: str) -> Printout | None:
 
 
 def _listed_names(text: str, classes: int) -> list[str]:
-    """JSON may give the classes in a list beside the matrix."""
-    lists = [re.findall(r'"([^"]+)"', found) for found in _CLASS_LIST.findall(text)]
+    """A text may give the classes in a list beside the matrix."""
+    lists = [_QUOTED.findall(found) for found in _CLASS_LIST.findall(text)]
     return lists[0] if len(lists) == 1 and len(set(lists[0])) == len(lists[0]) == classes else []
 
 

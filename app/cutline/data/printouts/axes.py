@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 from cutline.data import vocabulary
 from cutline.data.printouts.lines import PrintedLine, is_margin
@@ -15,7 +16,9 @@ _ROWS_SAID = (
     re.compile(r"\b(?:rows?|vertical|zeilen|lignes|filas)\b(?: labels)?\W+(?:are |is |show )?(?:the )?(\w+)", re.I),
     re.compile(r"(\w+)(?: class(?:es)?)?\W+(?:in |on )?rows\b", re.I),
 )
+_COLUMNS_SAID = re.compile(r"\b(?:col|column)s\b\W+(?:are |show )?(?:the )?(\w+)", re.I)
 _ROWS_BY_COLUMNS = (
+    re.compile(r"[Mm]atrix \((\w+) [x×] (\w+)\)"),
     re.compile(r"Table of (\S+) by (\S+)"),  # SAS
     re.compile(r"^([^*\n]+) \* ([^*\n]+) (?:Crosstabulation|Kreuztabelle)", re.M),  # SPSS
 )
@@ -57,28 +60,29 @@ def agreed(votes: Iterable[str | None]) -> str | None:
 
 def rows_by_caption(text: str) -> str | None:
     head = text[:_CAPTION_LETTERS]
-    if "(Act/Pred)" in head:  # H2O
+    if "(Act/Pred)" in head or "class.error" in head:  # H2O, randomForest
         return ACTUAL
     for pattern in _ROWS_BY_COLUMNS:
-        if found := pattern.search(head):
-            return agreed(_of_pair(found[1], found[2], loosely=True))
+        if (found := pattern.search(head)) and any(votes := _of_pair(found[1], found[2], loosely=True)):
+            return agreed(votes)
     said = (axis_of(found[1]) for pattern in _ROWS_SAID for found in pattern.finditer(head))
-    return next(filter(None, said), None)
+    across = (opposite(axis_of(found[1])) for found in _COLUMNS_SAID.finditer(head))
+    return next(filter(None, chain(said, across)), None)
 
 
-def rows_by_titles(titles: Titles) -> Iterator[str | None]:
+def rows_by_titles(titles: Titles, loosely: bool) -> Iterator[str | None]:
     """What each title says that the rows are."""
-    yield axis_of(titles.side, loosely=True)
-    yield axis_of(titles.between, loosely=True)
+    yield axis_of(titles.side, loosely)
+    yield axis_of(titles.between, loosely)
     parts = _CORNER_MARK.split(titles.corner, maxsplit=1)
     if len(parts) == 2:
-        yield from _of_pair(parts[0], parts[1], loosely=True)
+        yield from _of_pair(parts[0], parts[1], loosely)
     elif titles.between:  # pandas names the columns in the corner, and the rows on a line of their own
-        yield opposite(axis_of(titles.corner, loosely=True))
+        yield opposite(axis_of(titles.corner, loosely))
     else:
-        yield axis_of(titles.corner, loosely=True)
+        yield axis_of(titles.corner, loosely)
     for line in titles.over:
-        yield from _by_line_above(line, titles.first_column, is_nearest=line is titles.over[-1])
+        yield from _by_line_above(line, titles.first_column, loosely and line is titles.over[-1])
 
 
 def without_axis(names: Sequence[str]) -> tuple[list[str], str | None]:
@@ -97,11 +101,11 @@ def _of_pair(of_rows: str, of_columns: str, loosely: bool) -> tuple[str | None, 
     return axis_of(of_rows, loosely), opposite(axis_of(of_columns, loosely))
 
 
-def _by_line_above(line: PrintedLine, first_column: int, is_nearest: bool) -> Iterator[str | None]:
+def _by_line_above(line: PrintedLine, first_column: int, loosely: bool) -> Iterator[str | None]:
     titles = {place: cell for place, cell in enumerate(line.cells) if not is_margin(cell)}
     places, text = list(titles), " ".join(titles.values())
     if len(places) == 2 and places[0] < first_column <= places[1]:
         yield from _of_pair(titles[places[0]], titles[places[1]], loosely=False)
     elif 0 < len(text.split()) <= _MOST_TITLE_WORDS and places[0] >= first_column:
         is_heading = "matri" in text.casefold() or text.startswith("> ")
-        yield None if is_heading else opposite(axis_of(text, loosely=is_nearest))
+        yield None if is_heading else opposite(axis_of(text, loosely))

@@ -6,7 +6,7 @@ from itertools import groupby, takewhile
 
 from cutline.data.printouts.axes import Titles, agreed, axis_of, opposite, rows_by_titles, without_axis
 from cutline.data.printouts.count_block import CountBlock, without_margins
-from cutline.data.printouts.lines import PrintedLine, PrintedPage, is_margin, is_total
+from cutline.data.printouts.lines import ANNOUNCEMENT, PrintedLine, PrintedPage, is_margin, is_numbered, is_total
 
 _MOST_RUNS = 200
 _MOST_NUMERIC_HEADINGS = 2  # lines of numbers that may stand directly above a block
@@ -32,7 +32,8 @@ def _blocks_from(page: PrintedPage, first: int, end: int, is_under_numbers: bool
     after = lines[first + len(body) : end]
     if after and not _is_footer(after[0], top):
         return
-    if is_under_numbers and _are_alike(lines[first - 1], top, page.is_aligned):
+    is_headed = first == 1 and is_numbered(lines[0].cells) and len(body) == len(lines[0].cells)
+    if is_under_numbers and not is_headed and _are_alike(lines[first - 1], top, page.is_aligned):
         return  # among rows of cases, any line could pass for the heading of those below it
     above = [line for line in lines[max(0, first - _HEADING_LINES - 2) : first] if line.filled][-_HEADING_LINES:]
     for numbers_in_name in (0, 1):
@@ -86,7 +87,7 @@ def _read(
     rows, side = _row_names(leads, is_aligned)
     for place in reversed(range(max(0, len(above) - 2), len(above))):
         corner, columns = _heading(above[place], start, width) if is_aligned else _words(above[place], width, rows)
-        if columns:
+        if columns and (rows or not ANNOUNCEMENT.search(" ".join(columns))):
             between = " ".join(cell for line in above[place + 1 :] for cell in line.filled)
             titles = Titles(side, above[max(0, place - 2) : place], start, corner, between)
             yield _named(CountBlock(counts, rows, columns), titles)
@@ -153,5 +154,6 @@ def _named(block: CountBlock, titles: Titles) -> CountBlock:
     """Without axis words and margins, and with the direction that the titles give."""
     rows, of_rows = without_axis(block.rows)
     columns, of_columns = without_axis(block.columns)
-    rows_are = agreed([of_rows, opposite(of_columns), *rows_by_titles(titles)])
+    sure = [of_rows, opposite(of_columns), *rows_by_titles(titles, loosely=False)]
+    rows_are = agreed(sure if any(sure) else rows_by_titles(titles, loosely=True))
     return without_margins(replace(block, rows=rows, columns=columns, rows_are=rows_are))

@@ -18,6 +18,7 @@ _FRACTION = re.compile(r"[-−]?\d*[.,]\d+([eE][-+]?\d+)?%?|\d+%")
 _RULE = re.compile(r"[-=+:|_─━┼┬┴├┤┌┐└┘│\s]*[-=_─━]{2}[-=+:|_─━┼┬┴├┤┌┐└┘│\s]*|\s*\\(hline|\w+rule)\s*")
 _QUOTING = re.compile(r"^\s*(>|/{2,})")  # before every line of a quotation or a comment
 _SIGN_AS_NAME = re.compile(r"^\s*([-+])(?=\s*\|\s*\d)")  # of Stata's rows; elsewhere a dash is a zero
+_LISTED_ROW = re.compile(r"(?P<name>[^\[\]:,;]*):?\s*\[(?P<counts>[\d\s,]+)\],?\s*")  # cat: [19, 1, 0]
 _SIGN_NAMES = {"+": "positive", "-": "negative"}
 _DECORATION = re.compile(
     r"""
@@ -26,9 +27,15 @@ _DECORATION = re.compile(
     | \\\\\s*$                                # LaTeX's end of a row
     | \[,\d+\] | \[\d+,\]                     # R's numbers for rows and columns
     | (?<=\d)\ ?\([\d.,]+\ ?%\)               # a share beside its count
+    | (?<=\d)\ ?\([TF][PN]\)                  # a cell's usual name
     | =?\(?\d[\d.,]*\ ?/\ ?\d[\d.,]*\)?\s*$   # H2O's errors over cases
     """,
     re.VERBOSE,
+)
+ANNOUNCEMENT = re.compile(
+    r"confus[ia]|konfusion|conf_mat|classification_report|f1-score|kebingungan|karışıklık|pomyłek|nhầm lẫn"
+    r'|матрица ошибок|混淆矩|混同行列|혼동|"(?:cm|matrix)":',
+    re.IGNORECASE,
 )
 # What cross-tables print beside each line of a cell.
 _COUNT_LABEL = re.compile(r"count|n|frequency|anzahl|recuento|effectif|conteggio|contagem|aantal", re.IGNORECASE)
@@ -92,6 +99,11 @@ def is_total(name: str) -> bool:
     return name in ("Σ", "∑") or vocabulary.mentions(name, "total")
 
 
+def is_numbered(names: Sequence[str]) -> bool:
+    """From 0, as pandas heads columns that have no names."""
+    return len(names) > 1 and list(names) == [str(number) for number in range(len(names))]
+
+
 def whole_number(cell: str) -> int | None:
     if cell.isdecimal() and len(cell) < 20:
         return int(cell)
@@ -118,6 +130,8 @@ def _undecorated(line: str) -> str | None:
     """None for a ruled line."""
     if len(line) > _LONGEST_DECORATED_LINE:
         return line
+    if row := _LISTED_ROW.fullmatch(line):
+        return f"{row['name']} {row['counts'].replace(',', ' ')}"
     bare = _DECORATION.sub("", line)
     return None if _RULE.fullmatch(bare) else bare
 

@@ -10,17 +10,18 @@ from cutline.data.cases.classes import find_class, guess_positive
 from cutline.data.cases.order import known_order
 from cutline.data.dataset import GUESSES, Choices, ReadMatrix
 from cutline.data.printouts import class_report, findings
-from cutline.data.printouts.arrays import ARRAY, array_printouts, outcome_printout
+from cutline.data.printouts.arrays import ARRAY, array_printouts, by_legend, nested_blocks, outcome_printout
 from cutline.data.printouts.axes import PREDICTED, rows_by_caption
 from cutline.data.printouts.blocks import blocks_on
 from cutline.data.printouts.count_block import CountBlock
 from cutline.data.printouts.lettered import lettered_printouts, nltk_printouts
-from cutline.data.printouts.lines import bare_lines, pages_of
+from cutline.data.printouts.lines import ANNOUNCEMENT, bare_lines, pages_of
 from cutline.data.printouts.printout import (
     Printout,
     by_names,
     by_position,
     can_be_read_by_position,
+    has_a_diagonal,
     is_another_kind_of_table,
     is_yes_against_no,
 )
@@ -39,8 +40,9 @@ _MOST_OTHER_LINES = 100  # around a large matrix
 _MOST_OUTCOME_LINES = 20  # in a text that gives the four counts by name
 _TOKEN = re.compile(r"[\w.]+")
 _WORD = re.compile(r"[^\W\d_]{2,}")
-_CODE_WORDS = {"array", "tensor", "matrix", "dtype", "int", "float", "shape", "out", "tf", "np", "cm"}
-_CONFUSION = re.compile(r'confusi|konfusion|conf_mat|classification_report|f1-score|"(?:cm|matrix)":', re.IGNORECASE)
+_CODE_WORDS = {"array", "tensor", "matrix", "dtype", "int", "float", "shape", "out", "tf", "np", "cm", "densematrix"}
+_METRIC = re.compile(r"^\W*(?:\w+ )?(?:accuracy|precision|recall)\b[\w ]*[:=]", re.IGNORECASE | re.MULTILINE)
+_CUT_SHORT = re.compile(r"\[\[[\d\s.,]*\d,? \.\.\.,? ")  # by NumPy
 _STATED_POSITIVE = re.compile(r"'Positive' Class\s*:\s*(.*\S)")  # caret
 
 
@@ -63,6 +65,8 @@ def find_matrix(text: str, choices: Choices, source: Source, asked: bool = False
         return None
     if _has_a_matrix_in_a_cell(text):
         return None
+    if _CUT_SHORT.search(text) and ANNOUNCEMENT.search(text):
+        raise Problem("The matrix was cut short with “...” when it was printed.", "Print or save it in full.")
     printouts = _printouts(text, asked, was_pasted=source.path is None)
     if not printouts:
         return None
@@ -97,6 +101,8 @@ def _printouts(text: str, asked: bool, was_pasted: bool) -> list[Printout]:
     """Those of the surest kind that the text has."""
     if lettered := lettered_printouts(text) or nltk_printouts(text):
         return lettered
+    if nested := list(filter(None, map(by_names, nested_blocks(text)))):
+        return nested
     caption = rows_by_caption(text)
     squares: list[CountBlock] = []
     for page in pages_of(text):
@@ -107,7 +113,7 @@ def _printouts(text: str, asked: bool, was_pasted: bool) -> list[Printout]:
         if any(map(is_another_kind_of_table, blocks)):
             return []
         squares += filter(can_be_read_by_position, blocks)
-    unnamed = list(_unnamed_printouts(text, caption, squares, asked, was_pasted))
+    unnamed = [by_legend(one, text) for one in _unnamed_printouts(text, caption, squares, asked, was_pasted)]
     if not asked:
         unnamed = [printout for printout in unnamed if printout.holds_counts]
     if not unnamed and (rates := class_report.class_rates(text)):
@@ -119,17 +125,19 @@ def _unnamed_printouts(
     text: str, caption: str | None, squares: Sequence[CountBlock], asked: bool, was_pasted: bool
 ) -> Iterator[Printout]:
     """Without matching names, something else must show that these numbers are a confusion matrix."""
-    is_announced = asked or _CONFUSION.search(text) is not None
+    is_announced = asked or ANNOUNCEMENT.search(text) is not None
     is_bare = {word.casefold() for word in _WORD.findall(text)} <= _CODE_WORDS
     line_count = sum(bool(line.strip()) for line in bare_lines(text))
     if ARRAY.search(text):
-        yield from array_printouts(text, caption) if is_announced or is_bare else ()
+        has_metrics = _METRIC.search(text) is not None
+        yield from array_printouts(text, caption) if is_announced or is_bare or has_metrics else ()
     elif (asked or line_count <= _MOST_OUTCOME_LINES) and (outcomes := outcome_printout(text)):
         yield outcomes
     elif squares and not class_report.class_rates(text):
         best = max(squares, key=lambda block: (len(block.counts), bool(block.rows), bool(block.columns)))
         is_whole_text = line_count == len(best.counts) + bool(best.columns)
-        is_alone = is_whole_text and (is_bare or was_pasted) and not _could_be_cases(best)
+        is_plain = (is_bare or was_pasted) and not _could_be_cases(best)
+        is_alone = is_whole_text and (is_plain or (bool(best.columns) and has_a_diagonal(best)))
         if is_announced or is_alone or is_yes_against_no(best):
             yield by_position(best)
 
@@ -175,7 +183,7 @@ def _has_a_matrix_in_a_cell(text: str) -> bool:
 def _could_be_a_matrix(text: str) -> bool:
     """Spares a long search in a table of cases: a large matrix is square, of counts, and named on both axes."""
     lines = text.splitlines()
-    is_short = len(text) < _ALWAYS_SEARCHED and (len(lines) <= _MOST_OTHER_LINES or _CONFUSION.search(text))
+    is_short = len(text) < _ALWAYS_SEARCHED and (len(lines) <= _MOST_OTHER_LINES or ANNOUNCEMENT.search(text))
     if is_short or "classified as" in text:
         return True
     line = lines[len(lines) // 2]

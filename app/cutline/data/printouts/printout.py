@@ -10,7 +10,7 @@ from cutline.data.cases.classes import class_key, coded_positive, tidy
 from cutline.data.printouts import findings
 from cutline.data.printouts.axes import ACTUAL, PREDICTED, axis_of, opposite
 from cutline.data.printouts.count_block import CountBlock, Total
-from cutline.data.printouts.lines import count_in, whole_number
+from cutline.data.printouts.lines import count_in, is_numbered, whole_number
 from cutline.stats.matrix import MOST_CLASSES
 from cutline.text.findings import Finding
 
@@ -60,9 +60,15 @@ def can_be_read_by_position(block: CountBlock) -> bool:
     """With no names that match, a block must be square, and its names distinct."""
     if not len(block.counts) == len(block.counts[0]) > 1:
         return False
-    if block.is_under_numbers and (block.rows or block.columns):
+    if block.is_under_numbers and (block.rows or block.columns) and not is_numbered(block.columns):
         return False
     return all(_are_distinct([class_key(name) for name in axis]) for axis in (block.rows, block.columns))
+
+
+def has_a_diagonal(block: CountBlock) -> bool:
+    """Most of its counts lie there, as in no few rows of cases."""
+    counts = np.array([[whole_number(cell) or 0 for cell in row] for row in block.counts])
+    return bool(2 * counts.trace() > counts.sum() and counts.max() > len(counts))
 
 
 def is_yes_against_no(block: CountBlock) -> bool:

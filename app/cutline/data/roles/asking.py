@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from cutline.data.cases.classes import too_varied
+from cutline.data.cases.classes import class_key, too_varied
 from cutline.data.dataset import Choices, Unclear
 from cutline.data.roles import findings
 from cutline.data.roles.outputs import MOST_MODELS
@@ -79,6 +79,8 @@ def _answer(proposal: Proposal, choices: Choices) -> Answer:
 
 def refusal(sample: TableSample, choices: Choices) -> Problem:
     table = sample.table
+    if not choices.truth and (fault := _fault_of_layout(sample)):
+        return Unclear(*fault, table, choices, "--truth COLUMN and --predicted COLUMN")
     truth = given_truth(sample, choices.truth) if choices.truth else _likeliest_truth(sample)
     if truth is None:
         advice = "Choose the column with each case’s actual class, or open this file together with the one that has it."
@@ -88,6 +90,10 @@ def refusal(sample: TableSample, choices: Choices) -> Problem:
         return no_classes_refusal(truth, sample)
     name, choices = quoted(truth.name), replace(choices, truth=truth.name)
     has_score = choices.scores or any(one.is_share and one.says(*SCORE_WORDS, "predicted") for one in sample.columns)
+    if len(truth.classes) > 2 and sum(one.is_share for one in sample.columns) == len(truth.classes):
+        what = f"It is not clear which class of {name} each column of probabilities is for."
+        advice = "Choose one score for each class, in the classes’ order, or name the columns after the classes."
+        return Unclear(what, advice, table, choices, "--score COLUMN, once for each class")
     if len(truth.classes) > 2 and has_score:
         what = f"{name} has {len(truth.classes)} classes, and a single score can only tell two apart."
         advice = "Say which class high scores mean, or choose one score for each class."
@@ -97,6 +103,23 @@ def refusal(sample: TableSample, choices: Choices) -> Problem:
     what = f"There are no predictions to compare with {name}."
     advice = "Choose a column of predicted labels or scores. If the table has none yet, cross-validate it."
     return NoPredictions(what, advice, table, choices, "--predicted COLUMN or --score COLUMN")
+
+
+def _fault_of_layout(sample: TableSample) -> tuple[str, str] | None:
+    """What is wrong and what to do, where cross-validating would not help."""
+    first, *others = sample.columns
+    if not others:
+        advice = "If its cells hold several values, choose their separator. Else add a column of predictions."
+        return f"The table has only one column, {quoted(first.name)}.", advice
+    if not any(column.column.named for column in sample.columns) and not any(one.has_fractions for one in others):
+        advice = "Choose the actual and the predicted classes, or open this file together with the one that has either."
+        return "The table has no headings, and no two of its columns hold the same classes.", advice
+    names_rows = first.column.levels and first.distinct == len(first.values)
+    are_counts = all(one.column.levels is None and not one.has_fractions for one in others)
+    if names_rows and are_counts and {class_key(one.name) in first.sizes for one in others} == {True, False}:
+        advice = "Give each class the same name in both, or open the file that has a row for each case."
+        return "This seems to be a table of counts, but its rows and columns name different classes.", advice
+    return None
 
 
 def results_refusal(sample: TableSample, choices: Choices) -> Problem:

@@ -2,14 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from statistics import mode
 
 import numpy as np
 
 from cutline.data import vocabulary
-from cutline.data.cases.classes import class_key, coded_positive, natural_order, usual_positive
+from cutline.data.cases.classes import class_key, coded_positive, natural_order
+from cutline.data.cases.translation import recoding
 from cutline.data.read.number_columns import Floats
 from cutline.data.roles.sample import OUTPUT_WORDS, SCORE_WORDS, ColumnSample, Keys, TableSample
 
@@ -108,25 +109,24 @@ def nameless_groups(numeric: Sequence[ColumnSample], order: list[str], labels: S
     for start in range(len(shares) - len(order) + 1) if len(order) > 1 else ():
         run = shares[start : start + len(order)]
         if not (groups and run[0] in groups[-1].columns) and any(one.has_fractions for one in run) and _adds_up(run):
-            keys, matched_by = _matched(run, order, labels)
             stem = tuple(word for word in run[0].words if all(word in column.words for column in run))
-            groups.append(ClassScores(run, tuple(keys), stem, matched_by))
+            groups.append(_matched(ClassScores(run, tuple(order), stem, "order"), labels))
     return groups
 
 
-def _matched(run: tuple[ColumnSample, ...], order: list[str], labels: Sequence[Keys]) -> tuple[list[str], str]:
-    largest = np.nan_to_num(_stacked(run)).argmax(axis=1)
+def _matched(group: ClassScores, labels: Sequence[Keys]) -> ClassScores:
+    """By the predicted labels, by names such as 'pos' and 'neg' for the classes, or else as they stand."""
     for keys in labels:
-        found = [mode(keys[(largest == place) & (keys != "")].tolist() or [""]) for place in range(len(run))]
-        spare = iter([key for key in order if key not in found])
-        found = [key or next(spare, "") for key in found]
-        if sorted(found) == sorted(order) and ClassScores(run, tuple(found)).agreement(keys) > 0.9:
-            return found, "labels"
-    if len(run) == 2 and (yes := coded_positive(order) or usual_positive(order)):
-        first, second = (column.says("positive_column") - column.says("negation", "negative_column") for column in run)
-        if first != second:
-            return sorted(order, key=lambda key: key == yes, reverse=first > second), "names"
-    return order, "order"
+        largest = np.where(keys == "", -1, group.values.argmax(axis=1))
+        found = [mode(keys[largest == place].tolist() or [""]) for place in range(len(group.keys))]
+        spare = iter([key for key in group.keys if key not in found])
+        fitted = replace(group, keys=tuple(key or next(spare, "") for key in found), matched_by="labels")
+        if sorted(fitted.keys) == sorted(group.keys) and fitted.agreement(keys) > 0.9:
+            return fitted
+    roles = {word for word in group.words if word == "p" or vocabulary.is_word(word, *OUTPUT_WORDS, "outcome")}
+    names = [" ".join(word for word in column.words if word not in roles) for column in group.columns]
+    meant = [recoding(names, group.keys).get(name, "") for name in names] if all(names) else []
+    return replace(group, keys=tuple(meant), matched_by="names") if sorted(meant) == sorted(group.keys) else group
 
 
 def _stacked(columns: Sequence[ColumnSample]) -> Floats:

@@ -54,7 +54,7 @@ def _doubts(best: Proposal, others: Sequence[Proposal], passed_over: ColumnSampl
         yield "No column is clearly a model’s predictions or score."
     if best.strength is Strength.NONE and best.has_inputs:
         yield "No column is named like the actual classes. The table may hold only inputs and predictions."
-    if best.strength < Strength.FAIR or any((one.fit, one.strength) == (best.fit, best.strength) for one in others):
+    if best.strength < Strength.FAIR or any(_is_as_good(rival, best) for rival in others):
         yield "More than one column could hold the actual classes."
     if best.strength is Strength.CERTAIN:
         return
@@ -62,8 +62,9 @@ def _doubts(best: Proposal, others: Sequence[Proposal], passed_over: ColumnSampl
         yield f"{quoted(passed_over.name)} is named like the actual classes, but the predictions fit {name} better."
     if best.is_circular:
         yield f"{name} follows exactly from the model’s output, so it may hold the model’s own labels."
-    if not model.predicted and is_never_unsure(model.columns[0]) and len(best.truth.values) >= FEWEST_TO_FOLLOW:
-        yield f"The score is never under a half, so it may only be the model’s confidence in {name}."
+    is_sure = is_never_unsure(model.columns[0]) and len(best.truth.values) > FEWEST_TO_FOLLOW / 2
+    if model.score and not model.predicted and (is_sure or model.score.says_only("confidence")):
+        yield f"{quoted(model.score.name)} may only be the model’s confidence, and {name} its own labels."
     for rival in filter(lambda one: _outdoes(one, best), others):
         yield f"{name} could hold the actual classes, but the predictions fit {quoted(rival.truth.name)} better."
     if best.strength is Strength.FAIR > best.truth.truth_name and _may_be_no_truth(best):
@@ -73,8 +74,8 @@ def _doubts(best: Proposal, others: Sequence[Proposal], passed_over: ColumnSampl
 def _lists_results(sample: TableSample) -> bool:
     """Whether metrics head its columns, as in 'test macro recall', or name its rows."""
     named = [column for column in sample.columns if column.words and not sample.called_predictions]
-    headings = {one.name if vocabulary.is_word(one.name, "metric") else one.words[-1] for one in named}
-    lists = [headings, *(one.classes for one in sample.columns[:4] if one.distinct < 100)]
+    endings = {one.words[-1] for one in named if one.says("metric") and one.is_share}
+    lists = [[one.name for one in named], endings, *(one.classes for one in sample.columns[:4] if one.distinct < 100)]
     return any(sum(vocabulary.is_word(name, "metric") for name in names) >= _FEWEST_METRICS for names in lists)
 
 
@@ -82,15 +83,20 @@ def _better_named(best: Proposal, others: Sequence[Proposal], sample: TableSampl
     """A column whose name has the better claim, though it is empty, holds measurements or fits less well."""
     is_backed = best.fit is Fit.BY_NAME or best.strength >= Strength.STRUCTURE
     least = Strength.STRUCTURE if is_backed else max(best.truth.truth_name, Strength.RESEMBLANCE)
+    explained, proposed = [best.truth, *(best.outputs if best.fit else ())], {one.truth for one in others if one.fit}
     for column in (one for one in sample.columns if claim_of(one, sample) > least and not one.is_bookkeeping):
         is_other_task = column.has_fractions and not column.truth_name and best.outputs[-1].is_share and best.is_related
-        if is_other_task or column in (best.truth, *best.outputs) or is_recoding(column, best.truth):
-            continue
-        is_proposed = any(other.fit and other.truth is column for other in others)
-        may_stand_in = holds_no_classes(column, sample) and best.truth.truth_name < Strength.FAIR
-        if column.truth_name is Strength.CERTAIN or is_proposed or may_stand_in:
+        may_stand_in = holds_no_classes(column, sample) and best.truth.truth_name < Strength.FAIR and not is_other_task
+        is_rival = column.truth_name is Strength.CERTAIN or column in proposed or may_stand_in
+        if is_rival and column not in explained and not is_recoding(column, best.truth):
             return column
     return None
+
+
+def _is_as_good(rival: Proposal, best: Proposal) -> bool:
+    """On the same evidence, or as a second truth with predictions of its own."""
+    is_second = rival.fit >= Fit.PLAIN and rival.truth.says("truth_mark") and not {*rival.outputs} & {*best.outputs}
+    return is_second or (rival.fit, rival.strength) == (best.fit, best.strength)
 
 
 def _outdoes(rival: Proposal, best: Proposal) -> bool:
@@ -107,5 +113,7 @@ def _may_be_no_truth(proposal: Proposal) -> bool:
     first = proposal.models[0]
     if first.class_scores and first.class_scores.matched_by == "order" and first.columns[-1].title[-1:].isalpha():
         return True  # the probabilities are named for classes that it does not have
-    is_followed = proposal.is_related and (first.predicted is not None or first.columns[0].is_share)  # not by a price
-    return proposal.is_an_attribute or (proposal.fit < Fit.BY_NAME and proposal.has_inputs and not is_followed)
+    is_for_anything = not first.predicted and not first.columns[0].is_share  # such as a predicted price
+    is_doubtful = proposal.has_inputs and (is_for_anything or not proposal.is_related)
+    is_doubtful |= is_for_anything and any(one.says("predicted") for one in proposal.outputs)
+    return proposal.is_an_attribute or (proposal.fit < Fit.BY_NAME and is_doubtful)

@@ -8,7 +8,7 @@ from cutline.data.cases.translation import is_other_pair
 from cutline.data.roles import findings
 from cutline.data.roles.class_scores import ClassScores
 from cutline.data.roles.relations import is_cut_from, keys_like, leaning
-from cutline.data.roles.sample import ColumnSample
+from cutline.data.roles.sample import OUTPUT_WORDS, ColumnSample
 from cutline.text.findings import Finding
 
 FEWEST_TO_FOLLOW = 10  # rows; in fewer, labels can follow a score by chance
@@ -72,5 +72,7 @@ def between_two(output: Output, score: ColumnSample, truth: ColumnSample, is_giv
         return replace(output, points_to=named or classes[lean < 0])
     if labels and not is_given and score.says("confidence", "truth"):
         return Output(labels, note=findings.confidence_unused(score.name))
+    if lean and not is_given and len(score.values) >= 2 * FEWEST_TO_FOLLOW and not score.says_only(*OUTPUT_WORDS):
+        return Output(labels, note=findings.taken_as_inputs((score.name,)))  # the labels have nothing to do with it
     is_from_spss = score.words[:1] == ("pre",) and truth.column.levels is None  # which predicts the higher code
     return replace(output, points_to=natural_order(classes)[-1]) if is_from_spss else output

@@ -67,6 +67,9 @@ _MEANINGS = {
     "unweighted": "Right if it describes the case, as a body’s or a parcel’s weight does.",
     "one_setting": "Each case counts once.",
     "pooled": "Right if the repeats are several looks at each case by one model.",
+    "labels_only": "Right if the scores’ headings are mistaken. There will be no curves.",
+    "as_headed": "Right only if the model really does worse than guessing.",
+    "turned": "The cases of that class have the higher values.",
     "by_position": "Right only if both files list the same cases in the same order.",
     "file_is_class": "Each file holds the scores of one class, and is named for it.",
 }

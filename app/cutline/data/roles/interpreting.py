@@ -3,7 +3,7 @@
 from cutline.data import vocabulary
 from cutline.data.cases.reading import ModelReading, Reading
 from cutline.data.dataset import Choices
-from cutline.data.roles import design, repeats
+from cutline.data.roles import design, findings, repeats
 from cutline.data.roles.deciding import decide
 from cutline.data.roles.direction import Output
 from cutline.data.roles.filters import chosen_rows
@@ -26,6 +26,10 @@ def reading_of(table: Table, choices: Choices) -> Reading:
     case = design.find_id(sample, [*used, *filter(None, [fold])], choices)
     reason = [proposal.reason] if proposal.strength is Strength.FAIR and not proposal.truth.truth_name else []
     model_notes = [model.note for model in proposal.models if model.note]
+    for group in (model.class_scores for model in proposal.models):
+        if group and group.matched_by:
+            names = tuple(column.name for column in group.columns)
+            model_notes.append(findings.scores_matched_to_classes(names, group.keys, group.matched_by))
     return Reading(
         proposal.truth.name,
         tuple(map(_model_reading, proposal.models)),

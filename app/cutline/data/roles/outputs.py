@@ -7,10 +7,9 @@ from itertools import product
 import numpy as np
 
 from cutline.data import vocabulary
-from cutline.data.cases.classes import class_key
+from cutline.data.cases.classes import class_key, polarity
 from cutline.data.cases.translation import is_other_pair, unlabelled_code
 from cutline.data.dataset import Choices
-from cutline.data.roles import findings
 from cutline.data.roles.class_scores import ClassNames, ClassScores, named_groups, nameless_groups
 from cutline.data.roles.direction import FEWEST_TO_FOLLOW, Output, among_many, between_two, is_confidence
 from cutline.data.roles.relations import is_cut_from, is_named_after, is_recoding, keys_like, overlap, ranks_like
@@ -33,7 +32,7 @@ class OutputFinder:
         self._free = _without_other_tasks([one for one in free if self._could_be_output(one)], truth)
         self._alike = [column for column in self._free if self._shares_classes(column)]
         self._called = [column for column in self._alike if column.says("predicted") or column is truth.twin]
-        self._recoded = [column for column in self._free if self._is_recoded(column)]
+        self._recoded = [column for column in self._free if column not in self._alike and self._is_recoded(column)]
         labels = {*self._alike, *self._recoded}
         self._numeric = [column for column in self._free if column.numbers is not None and column not in labels]
         self._names = ClassNames(sample, [truth, *(self._given_labels or self._called[:3])])
@@ -78,7 +77,7 @@ class OutputFinder:
 
     def _shares_classes(self, column: ColumnSample) -> bool:
         truth = self._truth
-        is_score = column.says(*SCORE_WORDS) and not column.says("predicted", "outcome")
+        is_score = column.says(*SCORE_WORDS, "count") and not column.says("predicted", "outcome")
         if column.has_fractions > truth.has_fractions or (is_score and not is_named_after(column, truth)):
             return False
         if column.says("predicted"):
@@ -91,7 +90,8 @@ class OutputFinder:
 
     def _is_recoded(self, column: ColumnSample) -> bool:
         """Predicted labels in another coding, such as 0 and 1 or LABEL_0 and LABEL_1 for cats and dogs."""
-        if not column.says("predicted") or column.says(*SCORE_WORDS) or column.has_fractions:
+        is_flag = column.says_only("model") and column.distinct == 2 and all(map(polarity, column.classes))
+        if not (column.says("predicted") or is_flag) or column.says(*SCORE_WORDS) or column.has_fractions:
             return False
         is_few = column.distinct <= len(self._truth.classes) or any(is_recoding(column, one) for one in self._called)
         return is_few and (column.column.levels is None or column.says_only("predicted", "outcome", "model"))
@@ -163,12 +163,13 @@ class OutputFinder:
     def _grade(self, column: ColumnSample) -> Strength:
         """Of the evidence that it is a score. 'engagement score' and 'rain_prob' may be inputs."""
         truth = self._truth
-        if column.says("truth", "id") and not column.says(*SCORE_WORDS):
+        if column.says("truth", "id") and not column.says(*SCORE_WORDS) and "p" not in column.words:
             return Strength.NONE
         is_named = column.says(*OUTPUT_WORDS) or (column.is_share and column.says("model"))
         is_plain = is_named and column.says_only(*OUTPUT_WORDS, "model", "outcome")
         is_namesake = column.says(*OUTPUT_WORDS) and is_named_after(column, truth)
-        could_give_labels = is_named or (column.has_fractions and len(truth.values) >= FEWEST_TO_FOLLOW)
+        is_lone = len(self._numeric) < 3 and not any(one.says(*SCORE_WORDS) for one in self._numeric)
+        could_give_labels = is_named or (is_lone and column.has_fractions and len(truth.values) >= FEWEST_TO_FOLLOW)
         cut = (one for one in self._alike[:10] if could_give_labels and is_cut_from(one, column))
         # Labels without an error can be cut from any strong input, so they vouch only for a probability.
         gave_labels = any(column.is_share or not is_recoding(labels, truth) for labels in cut)
@@ -210,9 +211,6 @@ class OutputFinder:
 
     def _directed(self, output: Output, every: Sequence[Output]) -> Output:
         score, labels, classes, choices = output.score, output.predicted, self._truth.classes, self._choices
-        if (group := output.class_scores) and group.matched_by:
-            names = tuple(column.name for column in group.columns)
-            return replace(output, note=findings.scores_matched_to_classes(names, group.keys, group.matched_by))
         if score is None:
             return output
         named, is_given = self._named_class(score, every), score in self._given_scores

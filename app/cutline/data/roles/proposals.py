@@ -8,7 +8,7 @@ from functools import cached_property
 
 from cutline.data.dataset import Choices
 from cutline.data.roles import findings
-from cutline.data.roles.direction import Output
+from cutline.data.roles.direction import FEWEST_TO_FOLLOW, Output
 from cutline.data.roles.outputs import Columns, OutputFinder
 from cutline.data.roles.relations import is_cut_from, is_named_after, is_recoding, kappa, keys_like, leaning
 from cutline.data.roles.sample import OUTPUT_WORDS, SCORE_WORDS, ColumnSample, Strength, TableSample
@@ -16,7 +16,6 @@ from cutline.text import formats
 from cutline.text.findings import Finding
 from cutline.text.problems import Problem
 
-FEWEST_TO_JUDGE = 20  # rows; in fewer, any pattern can be chance
 _CLEARLY_CLOSE, _STANDARD_ERRORS = 0.15, 2.5
 _MOST_CANDIDATES, _EDGE_COLUMNS = 25, 100
 
@@ -67,12 +66,12 @@ class Proposal:
     @cached_property
     def is_circular(self) -> bool:
         """Whether the truth follows exactly from the model, as the model's own labels would, by number or by name."""
-        truth, labels = self.truth, self.models[0].predicted
-        bare = [model for model in self.models if not model.has_named_labels]
-        is_cut = any(is_cut_from(truth, model.score) for model in bare if model.score)
-        is_winner = any(model.class_scores.agreement(truth.keys) == 1 for model in bare if model.class_scores)
+        truth, model, labels = self.truth, self.models[0], self.models[0].predicted
+        is_cut = model.score and is_cut_from(truth, model.score)
+        is_winner = model.class_scores and model.class_scores.agreement(truth.keys) == 1
+        is_its_label = bool(is_cut or is_winner) and not model.has_named_labels and len(self.models) == 1
         is_repeat = labels is not None and labels.classes != truth.classes and is_recoding(labels, truth)
-        return len(truth.values) >= FEWEST_TO_JUDGE and len(truth.classes) > 1 and (is_cut or is_winner or is_repeat)
+        return len(truth.values) >= FEWEST_TO_FOLLOW and len(truth.classes) > 1 and (is_its_label or is_repeat)
 
 
 def propose(sample: TableSample, choices: Choices) -> list[Proposal]:
@@ -86,7 +85,8 @@ def propose(sample: TableSample, choices: Choices) -> list[Proposal]:
     proposals: list[Proposal] = []
     for truth in candidates[:_MOST_CANDIDATES]:
         # A name that means nothing else spares the table the reading of every input as the truth.
-        if not any(one.fit >= Fit.PLAIN and one.strength is Strength.CERTAIN > truth.truth_name for one in proposals):
+        is_settled = any(one.fit >= Fit.PLAIN and one.strength is Strength.CERTAIN for one in proposals)
+        if not is_settled or truth.truth_name is Strength.CERTAIN or truth.says("truth_mark"):
             proposals += _readings_of(truth, sample, choices, free)
     proposals = [one for one in proposals if not _is_model_of_another(one, proposals)] or proposals
     proposals = list(_without_recodings(proposals))
@@ -163,9 +163,9 @@ def _fit(truth: ColumnSample, models: Sequence[Output]) -> Fit:
     is_named = any(model.class_scores and not model.class_scores.matched_by for model in models)
     if labels and not is_named:
         covered = sum(truth.sizes[key] for key in set(keys_like(labels[0], truth).tolist())) / truth.sizes.total()
-        if not covered or (covered < 0.9 and len(truth.classes) > 2 and truth.truth_name < Strength.FAIR):
+        if not covered or (len(truth.classes) > 2 and covered < (0.9 if truth.truth_name < Strength.FAIR else 0.5)):
             return Fit.LOOSE
-        is_named = labels[0].says("predicted") and labels[0].has_own_words
+        is_named = (labels[0].says("predicted") or labels[0].is_called_model) and labels[0].has_own_words
     return Fit.BY_NAME if is_named and truth.has_own_words else Fit.PLAIN
 
 
@@ -181,7 +181,7 @@ def _evidence(truth: ColumnSample, models: Sequence[Output], sample: TableSample
             yield Strength.STRUCTURE, findings.named_after_truth(truth.name, output.name)
     for labels in (model.predicted for model in models if model.predicted):
         before = sample.columns[labels.place - 1]  # where SAS writes the truth again
-        if labels.place > truth.place + 1 and len(truth.values) >= FEWEST_TO_JUDGE and is_recoding(before, truth):
+        if labels.place > truth.place + 1 and len(truth.values) >= FEWEST_TO_FOLLOW and is_recoding(before, truth):
             yield Strength.STRUCTURE, findings.repeated_among_output(truth.name, before.name)
 
 

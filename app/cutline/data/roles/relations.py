@@ -71,7 +71,7 @@ def ranks_like(score: Floats, other: Floats) -> bool:
     known = ~np.isnan(score + other)
     steps = np.diff(other[known][np.lexsort((other[known], score[known]))])
     rises, falls = np.count_nonzero(steps > 0), np.count_nonzero(steps < 0)
-    return len(steps) > 8 and bool(min(rises, falls) < 0.02 * (rises + falls))
+    return bool(rises + falls > max(8, len(steps) / 3) and min(rises, falls) < 0.02 * (rises + falls))
 
 
 def is_named_after(output: ColumnSample, truth: ColumnSample) -> bool:

@@ -11,11 +11,11 @@ from cutline.data.dataset import EVERY_VALUE, Choices
 from cutline.data.read.columns import as_text
 from cutline.data.roles import findings
 from cutline.data.roles.filters import part_named
-from cutline.data.roles.question import Answer, Question, flag
+from cutline.data.roles.question import MOST_ANSWERS, Answer, Question, flag
 from cutline.data.roles.sample import ColumnSample, TableSample
 from cutline.text.formats import listed, quoted
 
-_MOST_SETTINGS = 500
+_MOST_SETTINGS, _MOST_COLUMNS = 500, 200
 _MOST_ROWS_CHECKED = 2_000_000
 _FEWEST_PEOPLE, _FEWEST_CASES = 5, 15
 _ROWS_IN_A_CLUSTER = 1.02  # on average; fewer are stray duplicates
@@ -58,7 +58,13 @@ def _could_name_cases(column: ColumnSample, choices: Choices) -> bool:
 
 def _settings(sample: TableSample, used: Sequence[ColumnSample]) -> list[ColumnSample]:
     most = min(_MOST_SETTINGS, sample.size // 2)
-    return [column for column in sample.columns if column not in used and 1 < column.distinct <= most]
+    columns = sample.columns if len(sample.columns) <= _MOST_COLUMNS else _likely_settings(sample)
+    return [column for column in columns if column not in used and 1 < column.distinct <= most]
+
+
+def _likely_settings(sample: TableSample) -> list[ColumnSample]:
+    """Of a wide table's columns, those of text or with a telling name."""
+    return [column for column in sample.columns if column.column.levels or column.says("setting", "fold")]
 
 
 def _repeating_codes(column: ColumnSample, sample: TableSample, classes: Codes) -> Codes | None:
@@ -104,13 +110,14 @@ def _repeats_cases(
 
 def _repeats_the_truth(setting: ColumnSample, sample: TableSample, classes: Codes) -> bool:
     """Without ids: the same irregular run of true classes under every value, or the same classes under every model."""
-    if sample.size % setting.distinct or sample.size > _MOST_ROWS_CHECKED:
+    names_learners = setting.says_only("setting") and all(vocabulary.mentions(one, "model") for one in setting.classes)
+    if (sample.size % setting.distinct and not names_learners) or sample.size > _MOST_ROWS_CHECKED:
         return False
     values = _codes(setting, sample)
     runs = (classes[values == value] for value in np.flatnonzero(np.bincount(values)))
     first = next(runs)
     if setting.says_only("setting") and first.min() < first.max():
-        return all(np.array_equal(np.sort(first), np.sort(run)) for run in runs)
+        return names_learners or all(np.array_equal(np.sort(first), np.sort(run)) for run in runs)
     return _is_irregular(first) and all(np.array_equal(first, run) for run in runs)
 
 
@@ -143,12 +150,13 @@ def _pairs(first: Codes, second: Codes) -> int:
 
 
 def _ask_which(sample: TableSample, settings: Sequence[ColumnSample], choices: Choices) -> None:
-    """Offers the first two combinations of their values, and all of them pooled."""
+    """Offers the first combinations of their values and, unless these are models, all of them pooled."""
     if not settings:
         return
     columns = [as_text(sample.whole(setting.column)) for setting in settings]
     leading = columns[0][1]
-    rows = sorted(np.unique(leading, return_index=True)[1].tolist())[:2]
+    are_models = settings[0].says("model") and settings[0].says("setting")
+    rows = sorted(np.unique(leading, return_index=True)[1].tolist())[: MOST_ANSWERS if are_models else MOST_ANSWERS - 1]
     answers = []
     for row in rows:
         where = [
@@ -159,7 +167,8 @@ def _ask_which(sample: TableSample, settings: Sequence[ColumnSample], choices: C
         answers.append(_with_filter(f"Only where {rules}", "one_setting", where, choices))
     answers.append(_with_filter("Pool them all", "pooled", [(one.name, EVERY_VALUE) for one in settings], choices))
     what = f"Each case comes once for every value of {quoted(settings[0].name)} ({listed(columns[0][0], 8)})."
-    raise Question(what, sample.table, answers)
+    further = " Any other can be chosen by a filter on the rows." if len(columns[0][0]) > len(rows) else ""
+    raise Question(what + further, sample.table, answers)
 
 
 def _with_filter(title: str, meaning: str, where: Sequence[tuple[str, str]], choices: Choices) -> Answer:

@@ -63,8 +63,9 @@ class ColumnSample:
     @cached_property
     def truth_name(self) -> Strength:
         """How surely the name alone says that this is the truth."""
-        is_called_output = (self.is_called_model or self.says(*SCORE_WORDS)) and not self.says("truth")
-        if not self.says("truth", "outcome") or self.says("predicted", "score_class") or is_called_output:
+        is_score = self.says(*SCORE_WORDS) or self.words[:1] == ("p",)
+        is_output = (is_score and self.is_share) or ((is_score or self.is_called_model) and not self.says("truth"))
+        if not self.says("truth", "outcome") or self.says("predicted", "score_class") or is_output:
             return Strength.NONE
         if self.says("truth") and self.says_only("truth", "outcome", "id") and not self.says_only("everyday"):
             return Strength.CERTAIN
@@ -121,12 +122,12 @@ class ColumnSample:
     def is_bookkeeping(self) -> bool:
         """An id, a weight, or a number or flag that is worked out from predictions, as 'correct' over cats is not."""
         numbers_rows = self.is_serial and (self.place == 0 or not self.says(*OUTPUT_WORDS, "truth"))
-        is_design = self.says_only("fold", "score_class", "case_weight", "count", "id") and not self.says_only("id")
+        is_design = self.says_only("fold", "case_weight", "count", "id") and not self.says_only("id")
         is_derived = self.says("side_figure") or (self.says("by_product") and not self.says(*OUTPUT_WORDS))
         is_derived |= self.says("correctness") and not self.has_fractions
-        if is_derived and not self.says("truth") and (self.numbers is not None or any(map(polarity, self.classes))):
-            return True
-        return self.is_id or numbers_rows or is_design
+        is_derived = is_derived and (self.numbers is not None or any(map(polarity, self.classes)))
+        is_aside = self.says("aside") or {"TP", "TN"} <= set(self.column.levels[:5] if self.column.levels else ())
+        return self.is_id or numbers_rows or is_design or is_aside or (is_derived and not self.says("truth"))
 
     @cached_property
     def keys(self) -> Keys:

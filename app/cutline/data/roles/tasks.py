@@ -106,7 +106,7 @@ def _in_columns(sample: TableSample) -> list[Task]:
         subject = _subject(truth.name)
         if subject in found or subject not in outputs or _is_output(truth.name) or not truth.classes:
             continue
-        labels = [one for one in outputs[subject] if overlap(one, truth) >= _LEAST_OVERLAP and one.says("predicted")]
+        labels = [one for one in outputs[subject] if overlap(one, truth) >= _LEAST_OVERLAP and _names_labels(one)]
         scores = [one for one in outputs[subject] if one not in labels and _is_score(one)]
         if not truth.has_fractions and (labels or (scores and len(truth.classes) <= 2)):
             found[subject] = truth, _names(labels), _names(scores)
@@ -162,8 +162,15 @@ def _flags(lists: Sequence[TagLists], key: str, names: Sequence[str]) -> tuple[C
 
 
 def _is_output(name: str) -> bool:
-    is_called_so = vocabulary.mentions(name, "predicted", *SCORE_WORDS) or "p" in vocabulary.words(name)[:1]
+    is_called_so = vocabulary.mentions(name, "predicted", *SCORE_WORDS) or vocabulary.words(name)[:1] in (
+        ("p",),
+        ("model",),
+    )
     return is_called_so and not vocabulary.mentions(name, "truth_mark")
+
+
+def _names_labels(column: ColumnSample) -> bool:
+    return column.says("predicted") or (column.says("model") and not column.says(*SCORE_WORDS))
 
 
 def _is_score(column: ColumnSample) -> bool:
@@ -173,7 +180,11 @@ def _is_score(column: ColumnSample) -> bool:
 
 def _subject(name: str) -> Words:
     """The words that say what the column is about, and not which role it has."""
-    return tuple(word for word in vocabulary.words(name) if word != "p" and not vocabulary.is_word(word, *_ROLE_WORDS))
+    return tuple(
+        word
+        for word in vocabulary.words(name)
+        if word not in ("p", "model") and not vocabulary.is_word(word, *_ROLE_WORDS)
+    )
 
 
 def _outputs_by_subject(sample: TableSample) -> dict[Words, list[ColumnSample]]:

@@ -1,0 +1,91 @@
+"""The last look at a dataset before it opens: scores that the rest of the file speaks against are asked about."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from cutline.data.codes import Codes
+from cutline.data.dataset import Dataset, Model
+from cutline.data.roles import findings
+from cutline.data.roles.question import Answer, Question, flag
+from cutline.stats.cases import Floats, Mask
+from cutline.text.formats import listed, quoted
+
+_MOST_COMPARED, _FEWEST_COMPARED = 20_000, 10  # cases
+_CLEARLY_BACKWARDS, _STANDARD_ERRORS = 0.3, 2.5  # of an AUC
+_CLEARLY_BETTER = 0.3  # as a share of the cases
+
+
+def checked(dataset: Dataset) -> Dataset:
+    """Raises a Question, and never turns a score itself. A user who names columns or a direction is not asked."""
+    choices, predictions = dataset.choices, dataset.predictions
+    if choices.scores is not None or any((choices.truth, choices.higher_means, choices.directions, choices.positive)):
+        return dataset
+    doubted = [model for model in predictions.models if _is_contradicted(model, predictions.truth)]
+    if not doubted:
+        return dataset
+    roles = dataset.roles.models[predictions.models.index(doubted[0])]
+    if roles.predicted or doubted[0].class_scores is not None or len(predictions.classes) != 2:
+        raise _ask_about_headings(dataset, roles.scores, roles.predicted)
+    raise _ask_about_direction(dataset, doubted)
+
+
+def _is_contradicted(model: Model, truth: Codes) -> bool:
+    """By its own labels or, if it has none, by the actual classes."""
+    own_truth = truth if model.own_cases is None else truth[model.own_cases]
+    labels = own_truth if model.predicted is None else model.predicted
+    step = len(labels) // _MOST_COMPARED + 1
+    if model.class_scores is not None:
+        return _wins_for_other_classes(model.class_scores[::step], labels[::step])
+    return model.score is not None and _runs_backwards(model.score[::step], labels[::step] == model.points_to)
+
+
+def _runs_backwards(score: Floats, is_high: Mask) -> bool:
+    """Whether the class that high scores should mean has the lower ones, clearly and beyond chance."""
+    own, others = score[is_high], np.sort(score[~is_high])
+    if not len(own) or not len(others):
+        return False
+    auc = np.searchsorted(others, own, "right").mean() / len(others)  # ties count as the right way round
+    error = np.sqrt((len(score) + 1) / (12 * len(own) * len(others)))
+    return bool(auc < min(_CLEARLY_BACKWARDS, 0.5 - _STANDARD_ERRORS * error))
+
+
+def _wins_for_other_classes(scores: Floats, labels: Codes) -> bool:
+    """Whether the largest score would name the label far more often if the columns traded classes."""
+    classes = scores.shape[1]
+    table = np.zeros((classes, classes), int)
+    np.add.at(table, (scores.argmax(axis=1), labels), 1)
+    meant = table.argmax(axis=1)[table.any(axis=1)]
+    is_a_trade = len(set(meant.tolist())) == len(meant) > 1
+    gain = (table.max(axis=1).sum() - table.trace()) / len(labels)
+    return bool(is_a_trade and len(labels) >= max(_FEWEST_COMPARED, 3 * len(meant)) and gain > _CLEARLY_BETTER)
+
+
+def _ask_about_headings(dataset: Dataset, scores: Sequence[str], labels: str | None) -> Question:
+    def answer(title: str, meaning: str, names: Sequence[str]) -> Answer:
+        option = " ".join(flag("score", name) for name in names or [""])
+        return Answer(title, findings.answer_means(meaning), replace(dataset.choices, scores=tuple(names)), option)
+
+    answers = [answer("Use only the predicted labels", "labels_only", ())] if labels else []
+    answers.append(answer("Use the scores as they are", "as_headed", scores))
+    against = f"the predictions in {quoted(labels)}" if labels else "the actual classes"
+    what = f"The scores in {listed(scores, 3)} contradict {against}, as if they were for other classes."
+    return Question(what, dataset.table, answers)
+
+
+def _ask_about_direction(dataset: Dataset, doubted: Sequence[Model]) -> Question:
+    classes, models = dataset.predictions.classes, dataset.predictions.models
+
+    def answer(meaning: str, turned: Sequence[Model]) -> Answer:
+        meant = {model: classes[model.points_to ^ (model in turned)] for model in models}
+        directions = tuple(meant.values())
+        option = " ".join(flag("higher-means", name) for name in directions)
+        choices = replace(dataset.choices, directions=directions)
+        if any(model.name not in dataset.table.names for model in turned):  # one of two classes' columns
+            choices = replace(choices, scores=tuple(name for one in dataset.roles.models for name in one.scores[:1]))
+            option = " ".join([*(flag("score", name) for name in choices.scores or ()), option])
+        return Answer(f"High values mean {quoted(meant[doubted[0]])}", findings.answer_means(meaning), choices, option)
+
+    what = f"It is not clear which class high values of {listed([model.name for model in doubted], 3)} mean."
+    return Question(what, dataset.table, [answer("turned", doubted), answer("as_headed", ())])

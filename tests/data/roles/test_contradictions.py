@@ -1,0 +1,108 @@
+"""A reading that leaves something in the file unexplained is asked about, and a plain one is not."""
+
+import numpy as np
+import pytest
+
+from cutline.data.dataset import Choices, Unclear
+from cutline.data.opening import open_text
+from cutline.data.roles.question import Question
+from cutline.text.problems import Problem
+from tests.data.simulated import AGE, CALL, CALL3, COIN, P2, P3, SHARE, Y3, P, Y, assert_cases, frame, named
+
+MOODS = ("negative", "neutral", "positive")
+MOOD, MOOD_CALL = named(Y3, *MOODS), named(CALL3, *MOODS)
+REVERSED = (1 - P).round(4)
+
+
+def read(choices=None, rows=None, **columns):
+    return open_text(frame(**columns)[:rows].to_csv(index=False), choices or Choices())
+
+
+def answered(**columns):
+    with pytest.raises(Question) as asked:
+        read(**columns)
+    return [read(answer.choices, **columns) for answer in asked.value.answers]
+
+
+def test_swapped_headings_are_asked_about():
+    scores = {"positive_prob": P3[:, 0], "neutral_prob": P3[:, 1], "negative_prob": P3[:, 2]}
+    labels_only, as_headed = answered(actual=MOOD, predicted=MOOD_CALL, **scores)
+    assert_cases(labels_only, MOOD, MOOD_CALL)
+    assert labels_only.predictions.models[0].class_scores is None
+    assert_cases(as_headed, MOOD, MOOD_CALL, class_scores={"positive": P3[:, 0]})
+
+
+def test_a_score_that_runs_backwards_is_asked_about_and_never_just_turned():
+    turned, kept = answered(actual=Y, trust_score=REVERSED)
+    assert_cases(turned, Y, score=REVERSED, means="0")
+    assert_cases(kept, Y, score=REVERSED, means="1")
+    assert_cases(read(Choices(scores=("trust_score",)), actual=Y, trust_score=REVERSED), Y, score=REVERSED, means="1")
+
+
+def test_probabilities_whose_order_was_guessed_wrongly_can_be_turned():
+    assert_cases(answered(label=Y, prob_forged=P, prob_genuine=REVERSED)[0], Y, score=REVERSED, means="0")
+
+
+def test_a_useless_score_is_not_asked_about():
+    assert_cases(read(actual=COIN, score=P), COIN, score=P, means="1")
+
+
+def test_short_names_give_each_probability_its_class():
+    dataset = read(label=MOOD, prob_pos=P3[:, 2], prob_neu=P3[:, 1], prob_neg=P3[:, 0])
+    assert_cases(dataset, MOOD, class_scores={"positive": P3[:, 2], "negative": P3[:, 0]})
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        {"label": named(CALL, "cat", "dog"), "confidence": SHARE},
+        {"label": CALL, "score": np.maximum(P, REVERSED), "rows": 8},
+        {"churn_probability": P, "churn": CALL, "rows": 14},
+        {"member": COIN, "rating": Y3, "predicted_rating": Y3 + SHARE},
+        {"top1": MOOD_CALL, "top2": MOOD, "top1_prob": P3.max(axis=1)},
+        {"expected_output": MOOD, "actual_output": MOOD_CALL},
+        {"ground_truth": named(Y, "honest", "forged"), "flagged": CALL == 1, "score": P},
+        {"model": ["svm"] * 50 + ["knn"] * 40, "actual": Y, "predicted": CALL},
+        {"true_class": Y, "predicted_class": CALL, "true_mood": MOOD, "vote_mood": MOOD_CALL},
+    ],
+    ids=" ".join,
+)
+def test_it_does_not_open_by_itself(columns):
+    with pytest.raises(Unclear):
+        read(**columns)
+
+
+def test_whole_numbers_that_are_narrowly_missed_are_measurements():
+    with pytest.raises(Problem, match="measurements"):
+        read(rows=16, actual=AGE, predicted=AGE + Y3 - 1)
+
+
+@pytest.mark.parametrize(
+    "extra",
+    [
+        {"true_positive": Y * CALL, "true_negative": (1 - Y) * (1 - CALL)},
+        {"outcome": named(2 * Y + CALL, "TN", "FP", "FN", "TP")},
+        {"second_prediction": 1 - CALL},
+        {"rain_probability": SHARE},
+        {"label": named(Y3 + 3 * Y, "false", "doubtful", "thin", "fair", "sound", "true")},
+    ],
+    ids=" ".join,
+)
+def test_what_stands_beside_a_model_is_no_truth_and_no_model(extra):
+    assert_cases(read(y=Y, predicted=CALL, **extra), Y, CALL)
+
+
+def test_a_saturated_probability_stays_with_its_model():
+    sharp = np.where(SHARE < 0.05, 0.9, CALL)
+    dataset = read(actual=Y, tree_pred=CALL, tree_prob=sharp, bayes_pred=1 * (P2 > 0.5), bayes_prob=P2)
+    assert [model.scores for model in dataset.roles.models] == [("tree_prob",), ("bayes_prob",)]
+
+
+def test_learners_names_of_several_words_are_models():
+    dataset = read(actual=Y, age=AGE, **{"Logistic Regression": CALL, "Random Forest": 1 * (P2 > 0.5)})
+    assert_cases(dataset, Y, CALL, models=2)
+
+
+def test_each_expected_column_with_its_prediction_is_a_task():
+    dataset = read(expected_mood=MOOD, model_mood=MOOD_CALL, expected_spam=Y, model_spam=CALL)
+    assert dataset.tasks.names == ("mood", "spam")
