@@ -207,3 +207,10 @@ def test_merged_spellings_are_listed_and_can_be_undone(window, written):
     find(dialog, "previewExact").click()
     settle()
     assert summary(dialog).startswith("3 cases, 3 classes")
+
+
+def test_a_rare_separator_can_be_chosen(window, written):
+    open_file(window, written("actual~score\n" + "yes~0.9\nno~0.2\nyes~0.4\n" * 5))
+    pick(find(window, "previewSeparator"), "“~”")
+    accept(find(window, "preview"))
+    assert shown_counts(window) == [[5, 5], [0, 5]]
