@@ -5,7 +5,7 @@ from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog
 
-from tests.driving import enter, find, open_file, pick, settle, shown_counts, shown_metric, type_keys
+from tests.driving import enter, find, open_file, pick, settle, shown_counts, shown_metric, type_keys, words
 from tests.making import CASES
 
 FILES = CASES / "files"
@@ -212,5 +212,6 @@ def test_merged_spellings_are_listed_and_can_be_undone(window, written):
 def test_a_rare_separator_can_be_chosen(window, written):
     open_file(window, written("actual~score\n" + "yes~0.9\nno~0.2\nyes~0.4\n" * 5))
     pick(find(window, "previewSeparator"), "“~”")
+    assert not any("only one column" in text for text in words(window))
     accept(find(window, "preview"))
     assert shown_counts(window) == [[5, 5], [0, 5]]

@@ -74,7 +74,8 @@ class PreviewDialog(QDialog):
         self._attempt = Attempt(subject.table, subject.choices, subject.table.sources[0].given, Problem(""))
         self._wanted = subject.choices  # runs ahead of the attempt while one is being made
         self.setWindowTitle(f"How {' + '.join(source.name for source in subject.table.sources)} was read")
-        self._build(isinstance(subject, Unclear))
+        self._shows_guess = isinstance(subject, Unclear)
+        self._build(self._shows_guess)
         self._task = BannerTask(self._progress)
         self.finished.connect(self._task.cancel)
         self._show(self._attempt)
@@ -118,7 +119,6 @@ class PreviewDialog(QDialog):
             column(self._question_card, self._fault_card, (body, 1), self._progress, bottom, margin=12, spacing=8)
         )
         self._open.setDefault(True)
-        self._question_card.setVisible(is_question)
 
     def _side(self) -> QWidget:
         lists = QWidget()
@@ -250,7 +250,9 @@ class PreviewDialog(QDialog):
         text = problem.in_window if problem else ""
         is_asked = isinstance(self._subject, Unclear) and problem is not None and problem.what == self._subject.what
         if is_asked:  # there was no guess to fill in
+            self._shows_guess = False
             self._question.setText(text)
+        self._question_card.setVisible(is_asked or self._shows_guess)
         self._fault.setText(text)
         self._fault_card.setVisible(bool(text) and not is_asked)
         self._open.setEnabled(problem is None)

@@ -1,10 +1,10 @@
 """The table, its left-out rows and the lines around it, as grids whose rows are made only when seen."""
 
-from collections.abc import Callable, Sequence
-from typing import overload
+from collections.abc import Sequence
 
 import numpy as np
 
+from cutline.charts.lazy_rows import LazyRows
 from cutline.charts.section import Grid
 from cutline.data.codes import Codes
 from cutline.data.dataset import Roles
@@ -15,24 +15,6 @@ from cutline.text import formats
 _MOST_ROWS = 100_000
 _MOST_COLUMNS = 100
 _MOST_LETTERS = 200
-
-
-class _Rows(Sequence[Sequence[str]]):
-    def __init__(self, length: int, make: Callable[[int], Sequence[str]]) -> None:
-        self._length, self._make = min(length, _MOST_ROWS), make
-
-    def __len__(self) -> int:
-        return self._length
-
-    @overload
-    def __getitem__(self, index: int) -> Sequence[str]: ...
-
-    @overload
-    def __getitem__(self, index: slice) -> Sequence[Sequence[str]]: ...
-
-    def __getitem__(self, index: int | slice) -> Sequence[str] | Sequence[Sequence[str]]:
-        places = range(self._length)[index]
-        return self._make(places) if isinstance(places, int) else [self._make(place) for place in places]
 
 
 def role_names(roles: Roles | None) -> dict[str, str]:
@@ -50,9 +32,9 @@ def role_names(roles: Roles | None) -> dict[str, str]:
 
 def table_grid(table: Table, roles: dict[str, str], rows: Codes | None = None) -> Grid:
     columns = _shown_columns(table, roles)
-    places = range(len(table)) if rows is None else rows
+    places = range(len(table))[:_MOST_ROWS] if rows is None else rows[:_MOST_ROWS]
     headers = ("Row\n", *(f"{column.name}\n{roles.get(column.name, '').upper()}" for column in columns))
-    return Grid("", headers, _Rows(len(places), lambda index: _cells(columns, int(places[index]))))
+    return Grid("", headers, LazyRows(len(places), lambda index: _cells(columns, int(places[index]))))
 
 
 def left_out_grid(table: Table, roles: dict[str, str], groups: Sequence[LeftOut]) -> Grid:
@@ -63,7 +45,8 @@ def left_out_grid(table: Table, roles: dict[str, str], groups: Sequence[LeftOut]
         number, *cells = _cells(columns, int(groups[place].rows[index - ends[place]]))
         return [number, str(groups[place].reason), *cells]
 
-    return Grid("", ("Row", "Left out because", *(column.name for column in columns)), _Rows(int(ends[-1]), row))
+    headers = ("Row", "Left out because", *(column.name for column in columns))
+    return Grid("", headers, LazyRows(min(int(ends[-1]), _MOST_ROWS), row))
 
 
 def skipped_grid(table: Table) -> Grid:
