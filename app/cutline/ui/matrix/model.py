@@ -70,6 +70,8 @@ class MatrixModel(QAbstractTableModel):
             self.shown_as = "counts"
         if reshaped:
             self.endResetModel()
+        elif self.store.is_mid_drag and not renamed:  # which leaves the actual classes' totals alone
+            self.dataChanged.emit(self.index(0, 0), self.index(*self.place(self.size, self.size - 1)))
         else:
             self.repaint(headers=renamed)
         return reshaped
