@@ -114,7 +114,7 @@ def costs_section(evaluation: Evaluation, lists_costs: bool = True) -> Section:
     charts = (_cost_chart(evaluation),) if is_plotted else ()
     method = f"The interval of the expected cost per case is from a {cost_stats.METHOD}."
     cautions = (*_column_cautions(evaluation), *at_prevalence(evaluation))
-    return Section("costs", "Costs", cost_finding(evaluation), (grid,), charts, cautions, (method,))
+    return Section("costs", "Costs", cost_finding(evaluation, cost), (grid,), charts, cautions, (method,))
 
 
 def _column_cautions(evaluation: Evaluation) -> Iterator[Finding]:

@@ -25,6 +25,7 @@ class ChartScene:
         self._mark_looks: list[tuple[object, ...]] = []
         self._captions = Captions(plot, look, font)
         self.frame = Frame((0, 1), (0, 1), 1, 1)
+        self._margins = 0.0, 0.0, 0.0
         self.is_changing = False
         self.least_top = 0  # pixels to keep free above the plot
         self.view.sigResized.connect(self._lay_out)
@@ -120,7 +121,8 @@ class ChartScene:
         top, bottom = self._captions.write(self.chart)
         top = max(top, self.least_top)
         right = max(14, QFontMetricsF(self.font).horizontalAdvance("100%") / 2 - 3) if self.look.on_screen else 14
-        if self.plot.grid.getContentsMargins()[1:] != (top, right, bottom):
+        if self._margins != (top, right, bottom):
+            self._margins = top, right, bottom
             self.plot.grid.setContentsMargins(2, top, right, bottom)
 
 

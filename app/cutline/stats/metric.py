@@ -65,8 +65,9 @@ class Metric:
         if self.of_counts is not None and inputs.is_binary and inputs.prevalence is None:
             found = float(self.values(*inputs.weighted_outcomes, inputs.beta))
         elif self.of_counts is not None and inputs.is_binary and self.at_prevalence == "posterior":
+            tp, fn, fp, tn = np.array(inputs.weighted_outcomes, dtype=np.float64)
             with np.errstate(divide="ignore", invalid="ignore"):
-                counts = reweighted(*np.array(inputs.weighted_outcomes, dtype=np.float64), inputs.prevalence)
+                counts = reweighted(tp, fn, fp, tn, inputs.prevalence)
             found = float(self.values(*counts, beta=inputs.beta))
         elif self.bare is not None:
             found = self.bare(inputs)

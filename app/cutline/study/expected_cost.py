@@ -56,9 +56,8 @@ def baselines(evaluation: Evaluation) -> list[Baseline]:
     return sorted(every, key=lambda baseline: baseline.cost)[:_MOST_BASELINES]
 
 
-def cost_finding(evaluation: Evaluation) -> tuple[str, ...]:
+def cost_finding(evaluation: Evaluation, cost: Estimate) -> tuple[str, ...]:
     """One sentence, or none where there is no cost to give."""
-    cost = expected_cost(evaluation)
     if cost.value is None:
         return ()
     corrected = corrected_cost(evaluation, cost)

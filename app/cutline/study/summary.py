@@ -13,7 +13,7 @@ from cutline.stats.rules import rule_title
 from cutline.study.agreement import agreement_summary, has_truth
 from cutline.study.answers import answers_of, has_unanswered
 from cutline.study.evaluation import Evaluation
-from cutline.study.expected_cost import cost_finding
+from cutline.study.expected_cost import cost_finding, expected_cost
 from cutline.text.formats import brief, exact, percent, quoted, share_text
 
 START_NAMES = {
@@ -195,7 +195,8 @@ def _tells_classes_apart(evaluation: Evaluation) -> bool:
 def _other_aim(evaluation: Evaluation) -> Iterator[str]:
     """Accuracy counts every error the same, so alone it would condemn a cut-off that was set to do something else."""
     if evaluation.is_costed:
-        yield from cost_finding(evaluation) if len(evaluation.matrix.classes) <= _MOST_COSTED else ()
+        if len(evaluation.matrix.classes) <= _MOST_COSTED:
+            yield from cost_finding(evaluation, expected_cost(evaluation))
     elif evaluation.is_binary:
         yield from _beyond_accuracy(evaluation)
 

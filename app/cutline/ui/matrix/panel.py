@@ -21,7 +21,19 @@ from cutline.ui.matrix.rates import RatesDialog
 from cutline.ui.matrix.view import MatrixView
 from cutline.ui.panels.panel import Panel
 from cutline.ui.state.store import Store
-from cutline.ui.widgets.basics import ElidedLabel, action, column, label, link, literal, named, of_kind, row, tip
+from cutline.ui.widgets.basics import (
+    ElidedLabel,
+    action,
+    column,
+    label,
+    link,
+    literal,
+    named,
+    of_kind,
+    passing_menu,
+    row,
+    tip,
+)
 from cutline.ui.widgets.faults import guarded
 from cutline.ui.widgets.picture_menu import add_picture_actions
 from cutline.ui.widgets.refusal import refuse, withdraw
@@ -146,8 +158,7 @@ class MatrixPanel(Panel[tuple[Evaluation, Floats | None]]):
             self.store.cell_chosen.emit(classes, forward)
 
     def _class_menu(self, section: int) -> None:
-        menu = QMenu(self)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu = passing_menu(self)
         self._add_class_actions(menu, section)
         menu.popup(QCursor.pos())
 

@@ -47,7 +47,7 @@ class MetricModel(QAbstractTableModel):
         return True
 
     def show_values(self, evaluation: Evaluation) -> None:
-        """For a frame of a drag. It emits nothing, since Qt would repaint the next column too."""
+        """For a frame of a drag. It emits nothing, since Qt would repaint the intervals too."""
         self.evaluation, self._is_mid_drag = evaluation, True
 
     @property

@@ -5,7 +5,7 @@ from itertools import groupby, islice, takewhile
 from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, QModelIndex, QObject, QSize, Qt, QTimer
-from PySide6.QtGui import QFontMetrics, QHelpEvent, QKeySequence
+from PySide6.QtGui import QFontMetrics, QHelpEvent
 from PySide6.QtWidgets import QLabel, QToolTip
 
 from cutline.stats.metric import Metric
@@ -34,7 +34,8 @@ from cutline.ui.panels.metric_table import (
 )
 from cutline.ui.panels.panel import Pace, Panel
 from cutline.ui.state.store import Store
-from cutline.ui.widgets.basics import ElidedLabel, action, column, label, link, named, row, tip
+from cutline.ui.widgets.areas import offer_copy
+from cutline.ui.widgets.basics import ElidedLabel, column, label, link, named, row, tip
 from cutline.ui.widgets.clipboard import copy_table
 from cutline.ui.widgets.faults import guarded
 from cutline.ui.widgets.presenting import HiddenInPresentation
@@ -91,15 +92,14 @@ class MetricsPanel(Panel[ShownMetrics]):
             super().follow()
 
     def compute(self, evaluation: Evaluation) -> ShownMetrics:
+        words = " ".join(summary(evaluation))
         if not has_truth(evaluation):
-            return ShownMetrics(
-                evaluation, list(_rows(evaluation, agreement_metrics(evaluation))), " ".join(summary(evaluation))
-            )
+            return ShownMetrics(evaluation, list(_rows(evaluation, agreement_metrics(evaluation))), words)
         rows = list(_all_rows(evaluation) if self._shows_all else _main_rows(evaluation))
         if not self._shows_all and self._room - len(rows) >= _FEWEST_SPARE_ROWS:
             rows += _further_rows(evaluation, rows, self._room - len(rows))
         _work_out_slow(evaluation, rows)
-        return ShownMetrics(evaluation, rows, " ".join(summary(evaluation)))
+        return ShownMetrics(evaluation, rows, words)
 
     def present(self, result: ShownMetrics) -> None:
         evaluation, rows, words = result
@@ -147,10 +147,7 @@ class MetricsPanel(Panel[ShownMetrics]):
         view.selectionModel().currentRowChanged.connect(self._explain)
         view.installEventFilter(self)
         view.viewport().installEventFilter(self)
-        copy = action(view, "Copy table", self._copy, QKeySequence.StandardKey.Copy)
-        copy.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
-        view.addAction(copy)
-        view.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        offer_copy(view, self._copy)
         return view
 
     def _fit(self) -> None:
@@ -204,12 +201,8 @@ class MetricsPanel(Panel[ShownMetrics]):
 
     def _copy(self) -> None:
         columns = COLUMNS if self.model.is_corrected else COLUMNS[:NEW]
-        copy_table(
-            [
-                self.model.headings[: len(columns)],
-                *([self.model.text(line, at) for at in columns] for line in self.model.rows),
-            ]
-        )
+        lines = [[self.model.text(line, at) for at in columns] for line in self.model.rows]
+        copy_table([self.model.headings[: len(columns)], *lines])
 
 
 @guarded

@@ -49,7 +49,7 @@ class Panel(QWidget, Generic[Result]):
         store.opened.connect(self._forget)
 
     def compute(self, evaluation: Evaluation) -> Result:
-        return evaluation  # type: ignore[return-value]
+        raise NotImplementedError
 
     def present(self, result: Result) -> None:
         raise NotImplementedError

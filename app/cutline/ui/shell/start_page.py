@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QAction, QIcon, QShowEvent
@@ -11,7 +10,18 @@ from PySide6.QtWidgets import QFrame, QLabel, QLayout, QPushButton, QScrollArea,
 from cutline.assets import resource
 from cutline.study.samples import samples
 from cutline.ui.state.settings import recent_files
-from cutline.ui.widgets.basics import ElidedLabel, button, card, column, label, named, of_kind, row, tip
+from cutline.ui.widgets.basics import (
+    ElidedLabel,
+    button,
+    card,
+    column,
+    discard_widgets,
+    label,
+    named,
+    of_kind,
+    row,
+    tip,
+)
 from cutline.ui.widgets.faults import guarded
 from cutline.ui.widgets.theme import theme
 
@@ -51,8 +61,7 @@ class StartPage(QScrollArea):
             (_titled("Recent files", self._recent), 2),
             spacing=14,
         )
-        body = QWidget()
-        self._body = body
+        self._body = body = QWidget()
         self._fit()
         theme().changed.connect(self._fit)
         body.setLayout(column(head, drop, lists, spacing=14))
@@ -70,9 +79,8 @@ class StartPage(QScrollArea):
         self._body.setMaximumWidth(round(920 * theme().text_scale))
 
     def list_recent(self) -> None:
-        while (item := self._recent.takeAt(0)) and (old := item.widget()):
-            old.deleteLater()
-        paths: list[Path] = recent_files()[:_MOST_RECENT]
+        discard_widgets(self._recent)
+        paths = recent_files()[:_MOST_RECENT]
         for path in paths:
             self._recent.addWidget(_Entry(path.name, str(path.parent), str(path), partial(self.file_chosen.emit, path)))
         if not paths:

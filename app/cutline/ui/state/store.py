@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Callable
 from dataclasses import fields
-from typing import Concatenate, NamedTuple, ParamSpec, TypeAlias, TypeVar
+from typing import Concatenate, NamedTuple, ParamSpec, TypeAlias
 
 from PySide6.QtCore import QObject, Signal
 
@@ -17,7 +17,6 @@ from cutline.work.memo import Slow, without_waiting
 MOST_STEPS = 500
 Values = ParamSpec("Values")
 Edit: TypeAlias = Callable[Concatenate[Study, Values], Study]
-_Result = TypeVar("_Result")
 
 
 class UndoStep(NamedTuple):
@@ -161,18 +160,15 @@ class Store(QObject):
                 self._publish(change, evaluation)
 
     def _in_background(self, change: _Change) -> None:
-        def then(handle: Callable[[_Result], None]) -> Callable[[_Result], None]:
-            def finish(result: _Result) -> None:
-                self._set_job(None)
-                handle(result)
-                self._work_off()
+        def finish(result: Evaluation | Problem | None) -> None:
+            self._set_job(None)
+            if isinstance(result, Problem):
+                self._refuse(result)
+            else:
+                self._publish(change, result)
+            self._work_off()
 
-            return finish
-
-        def publish(evaluation: Evaluation | None) -> None:
-            self._publish(change, evaluation)
-
-        self._set_job(Job(self, lambda _: _evaluated(change), then(publish), then(self._refuse)))
+        self._set_job(Job(self, lambda _: _evaluated(change), finish, finish))
 
     def _set_job(self, job: Job | None) -> None:
         if self._job is not job:

@@ -1,12 +1,12 @@
 """Frameless containers, and the look that all tables share."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from PySide6.QtCore import QRect, Qt
-from PySide6.QtGui import QPalette
+from PySide6.QtGui import QKeySequence, QPalette
 from PySide6.QtWidgets import QFrame, QHeaderView, QLayout, QScrollArea, QSizePolicy, QTableView, QWidget
 
-from cutline.ui.widgets.basics import of_kind
+from cutline.ui.widgets.basics import action, of_kind
 
 _ANY_SIZE = (1 << 24) - 1  # Qt's own limit
 
@@ -55,6 +55,14 @@ def make_opaque(widget: QWidget) -> None:
     """For one on a card that changes in a drag: Qt then need not repaint all that lies behind it."""
     widget.setBackgroundRole(QPalette.ColorRole.Base)
     widget.setAutoFillBackground(True)
+
+
+def offer_copy(view: QTableView, copy: Callable[[], object]) -> None:
+    """By a right-click, and by the usual keys."""
+    command = action(view, "Copy table", copy, QKeySequence.StandardKey.Copy)
+    command.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+    view.addAction(command)
+    view.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
 
 
 def cells_in(view: QTableView, area: QRect) -> Iterator[tuple[int, int, QRect]]:

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QProgressBar
 
 from cutline.text.problems import Problem
-from cutline.ui.widgets.basics import label, link, of_kind, row
+from cutline.ui.widgets.basics import discard_widgets, label, link, of_kind, row
 
 Remedy = tuple[str, Callable[[], object]]
 
@@ -28,9 +28,7 @@ class Banner(QFrame):
         """`kind` is "info", "warning" or "danger". With no remedy, it offers to close."""
         self.words.setText(text)
         self._bar.hide()
-        while (item := self._buttons.takeAt(0)) and (old := item.widget()):
-            old.hide()
-            old.deleteLater()
+        discard_widgets(self._buttons)
         for name, remedy in remedies or [("Close", self.hide)]:
             self._buttons.addWidget(link(name, remedy))
         of_kind(self, kind).show()

@@ -119,12 +119,25 @@ def action(
     return made
 
 
+def passing_menu(parent: QWidget) -> QMenu:
+    """One that is shown once."""
+    menu = QMenu(parent)
+    menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    return menu
+
+
 def row(*parts: Part, margin: int | tuple[int, int, int, int] = 0, spacing: int = 6) -> QBoxLayout:
     return _filled(QHBoxLayout(), parts, margin, spacing)
 
 
 def column(*parts: Part, margin: int | tuple[int, int, int, int] = 0, spacing: int = 6) -> QBoxLayout:
     return _filled(QVBoxLayout(), parts, margin, spacing)
+
+
+def discard_widgets(layout: QLayout) -> None:
+    while (item := layout.takeAt(0)) and (old := item.widget()):
+        old.hide()
+        old.deleteLater()
 
 
 def card(layout: QLayout, kind: str = "card") -> QFrame:

@@ -21,7 +21,7 @@ from PySide6.QtWidgets import QMenu, QScrollArea, QToolButton, QWidget
 
 from cutline.charts.chart import Chart, ReferenceLine
 from cutline.drawing.screen import ScreenScene
-from cutline.ui.widgets.basics import label, link, named, tip
+from cutline.ui.widgets.basics import label, link, named, passing_menu, tip
 from cutline.ui.widgets.faults import guarded
 from cutline.ui.widgets.picture_menu import add_picture_actions, copy_picture
 from cutline.ui.widgets.theme import theme
@@ -102,8 +102,7 @@ class ChartView(pg.GraphicsView):  # type: ignore[misc]
         return replace(chart, x=replace(chart.x, range=across), y=replace(chart.y, range=up), layers=layers)
 
     def picture_menu(self) -> QMenu:
-        menu = QMenu(self)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu = passing_menu(self)
         menu.aboutToHide.connect(lambda: self._offer_export(False))  # no leave event follows
         if (chart := self.as_seen()) is not None:
             add_picture_actions(menu, self, chart, with_shortcut=True)

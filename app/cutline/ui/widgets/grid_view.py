@@ -4,15 +4,15 @@ from collections.abc import Mapping, Sequence
 from functools import lru_cache, partial
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QSize, Qt, QTimer
-from PySide6.QtGui import QKeySequence, QPainter
+from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from cutline.charts.section import Cell, Figure, Grid, cell_text
 from cutline.report.tables import intervals_apart
 from cutline.text.formats import count, counted
 from cutline.ui.state.jobs import Job
-from cutline.ui.widgets.areas import as_rows
-from cutline.ui.widgets.basics import action, tip
+from cutline.ui.widgets.areas import as_rows, offer_copy
+from cutline.ui.widgets.basics import tip
 from cutline.ui.widgets.clipboard import TableTexts, confirm, copy_texts, table_texts
 from cutline.ui.widgets.faults import guarded
 from cutline.ui.widgets.letters import Letters, Side, letters, tint
@@ -136,11 +136,8 @@ class GridView(QTableView):
         as_rows(self)
         self.setSelectionMode(QTableView.SelectionMode.ContiguousSelection)
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
-        copy = action(self, "Copy table", self.copy, QKeySequence.StandardKey.Copy)
-        copy.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
-        self.addAction(copy)
+        offer_copy(self, self.copy)
         self.horizontalHeader().setToolTip(tip("To copy this table for Excel or Word, right-click it or press Ctrl+C."))
-        self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         theme().changed.connect(self._fit)
 
     def show_grid(self, grid: Grid) -> None:

@@ -4,12 +4,12 @@ import math
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QFont, QFontMetricsF, QImage, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtWidgets import QWidget
 
 from cutline.charts.matrix import MatrixFigure
 from cutline.drawing.matrix import heat_image
 from cutline.text import formats
-from cutline.ui.widgets.basics import named
+from cutline.ui.widgets.basics import named, passing_menu
 from cutline.ui.widgets.faults import guarded
 from cutline.ui.widgets.picture_menu import add_picture_actions
 from cutline.ui.widgets.theme import theme
@@ -100,11 +100,9 @@ class HeatMap(QWidget):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if self.figure is not None and event.key() in _STEPS:
-            (row, column), (down, across), last = (
-                self._pointed or (0, 0),
-                _STEPS[Key(event.key())],
-                self.figure.size - 1,
-            )
+            row, column = self._pointed or (0, 0)
+            down, across = _STEPS[Key(event.key())]
+            last = self.figure.size - 1
             self._point_at((min(max(row + down, 0), last), min(max(column + across, 0), last)))
         elif event.key() in (Key.Key_Return, Key.Key_Enter, Key.Key_Space):
             self._choose(self._pointed)
@@ -113,8 +111,7 @@ class HeatMap(QWidget):
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         if self.figure is not None:
-            menu = QMenu(self)
-            menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+            menu = passing_menu(self)
             add_picture_actions(menu, self, self.figure)
             menu.popup(event.globalPos())
 
@@ -197,11 +194,8 @@ class HeatMap(QWidget):
         cell, font = self._box(cells, 0, 0), painter.font()
         if cell.height() < _SMALLEST_LETTERS:
             return
-        fitting = (
-            font.pixelSize()
-            * (cell.width() - 1)
-            / QFontMetricsF(font).horizontalAdvance(formats.count(figure.counts.max()))
-        )
+        widest = QFontMetricsF(font).horizontalAdvance(formats.count(figure.counts.max()))
+        fitting = font.pixelSize() * (cell.width() - 1) / widest
         font.setPixelSize(max(_SMALLEST_LETTERS, min(font.pixelSize(), int(fitting))))
         if _NARROWEST * _SMALLEST_LETTERS <= fitting < _SMALLEST_LETTERS:  # or the largest counts would be left blank
             font.setStretch(int(100 * fitting / _SMALLEST_LETTERS))

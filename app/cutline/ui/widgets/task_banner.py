@@ -1,8 +1,9 @@
 """One job at a time, with its progress and a way to cancel it in a banner."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, QTimer
 
@@ -12,7 +13,6 @@ from cutline.ui.widgets.banner import Banner
 from cutline.work.progress import Progress
 
 _Result = TypeVar("_Result")
-_Value = TypeVar("_Value")
 _QUIET_MS = 150  # anything quicker shows no progress bar
 
 
@@ -39,17 +39,14 @@ class BannerTask(QObject):
     ) -> None:
         """Without `on_problem`, the banner shows it."""
 
-        def then(handle: Callable[[_Value], object]) -> Callable[[_Value], None]:
-            def finish(result: _Value) -> None:
-                self.cancel()
-                handle(result)
-
-            return finish
+        def finish(handle: Callable[[Any], object], result: object) -> None:
+            self.cancel()
+            handle(result)
 
         self.cancel()
         self._doing = doing
-        failed = then(on_problem or self._banner.show_problem)
-        self._job = Job(self, work, then(on_done), failed, self._progressed, writes)
+        failed = partial(finish, on_problem or self._banner.show_problem)
+        self._job = Job(self, work, partial(finish, on_done), failed, self._progressed, writes)
         self._delay.start()
 
     def cancel(self) -> None:

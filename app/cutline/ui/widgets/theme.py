@@ -63,7 +63,7 @@ class Theme(QObject):
         system_is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
         is_dark = system_is_dark if self.scheme == "system" else self.scheme == "dark"
         line_scale = _PRESENTED_LINES if self.is_presenting else 1.0
-        pixels = QGuiApplication.primaryScreen().devicePixelRatio()  # or curves would be hairlines on a dense screen
+        pixels = QGuiApplication.primaryScreen().devicePixelRatio()  # or axes would be hairlines on a dense screen
         self.look = look = replace(DARK if is_dark else LIGHT, line_scale=line_scale, device_scale=pixels)
         font = QFont(self._system_font)
         font.setPointSizeF(size := max(font.pointSizeF(), 9.5) * self.text_scale)
