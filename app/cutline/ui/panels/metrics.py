@@ -103,8 +103,7 @@ class MetricsPanel(Panel[ShownMetrics]):
 
     def present(self, result: ShownMetrics) -> None:
         evaluation, rows, words = result
-        self._summary.setText(words)
-        self._summary.holds_height = self.store.is_dragging
+        self._summary.say(words, holds_height=self.store.is_dragging)
         self._more.setVisible(has_truth(evaluation))
         self._show_title(evaluation)
         was_corrected = self.model.is_corrected
@@ -212,16 +211,22 @@ class _SteadyLabel(QLabel):
     def __init__(self) -> None:
         super().__init__()
         self._height = 0
-        self.holds_height = False
+        self._holds_height = False
         self.setTextFormat(Qt.TextFormat.PlainText)
         self.setWordWrap(True)
         self.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.setContentsMargins(0, 2, 0, 0)
 
+    def say(self, text: str, holds_height: bool) -> None:
+        if holds_height != self._holds_height:
+            self._holds_height = holds_height
+            self.updateGeometry()  # a drag may end on the very same words
+        self.setText(text)
+
     def heightForWidth(self, width: int) -> int:
         needed = super().heightForWidth(width)
         if width == self.width():
-            needed = self._height = max(needed, self._height) if self.holds_height else needed
+            needed = self._height = max(needed, self._height) if self._holds_height else needed
         return needed
 
     def sizeHint(self) -> QSize:

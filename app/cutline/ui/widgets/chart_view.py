@@ -267,17 +267,20 @@ class ChartView(pg.GraphicsView):  # type: ignore[misc]
         self._handle.setVisible(is_shown)
 
     def _place_buttons(self) -> None:
-        if self._export is not None and self.drawn.chart is not None:
-            self._place_export(self._export, self.drawn.chart)
+        if (chart := self.drawn.chart) is None:
+            return
+        half_name = self.fontMetrics().horizontalAdvance(chart.x.label) / 2
+        area = self.drawn.area
+        if self._export is not None:
+            self._place_export(self._export, chart, area.center().x() - half_name)
         self._reset.adjustSize()
-        self._reset.move(self.width() - self._reset.width(), self.height() - self._reset.height())
+        left, bottom = self.width() - self._reset.width(), self.height() - self._reset.height()
+        self._reset.move(left, bottom if area.center().x() + half_name < left else round(area.top()))
 
-    def _place_export(self, button: QToolButton, chart: Chart) -> None:
+    def _place_export(self, button: QToolButton, chart: Chart, before_axis_name: float) -> None:
         """Where it covers nothing: beside the title, else beside the axis's name, else in the right margin."""
         button.setText("Copy ▾")
         button.adjustSize()
-        axis_name = self.fontMetrics().horizontalAdvance(chart.x.label)
-        before_axis_name = self.drawn.area.center().x() - axis_name / 2
         has_title_line = bool(chart.title or chart.subtitle) and self._handle.isHidden()  # the handle runs along it
         if has_title_line and _title_width(chart) + button.width() < self.width():
             button.move(self.width() - button.width(), 0)

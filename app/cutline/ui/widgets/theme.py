@@ -74,8 +74,8 @@ class Theme(QObject):
         sheet = Template(written).substitute({**look.roles, **tints, **sizes, "tick": tick.as_posix()})
         application = QApplication.instance()
         assert isinstance(application, QApplication)
-        application.setStyleSheet("")  # in replacing a sheet, Qt restyles each widget once for each of its ancestors
         QApplication.setFont(font)
+        application.setStyleSheet("")  # in replacing a sheet, Qt restyles each widget once for each of its ancestors
         QApplication.setPalette(_palette(look))
         application.setStyleSheet(sheet)
         QApplication.setFont(font)  # again: a first style sheet brings back Windows' own fonts for tables and menus
