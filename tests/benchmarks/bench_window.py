@@ -69,10 +69,11 @@ def weighted_csv(bench, rows):
 def frames(bench, small, large):
     released = visit(bench, bench.csv(1_000), bench.release)["frames"]["Curves"]
     weighted = visit(bench, weighted_csv(bench, 1_000_000))["frames"]
-    for part, frame in large.items():
+    for part, frame in large["frames"].items():
         yield within(f"One frame of a drag, {part}, {bench.large:,} rows", frame, "release 1.0", released, 0.5)
-        yield within("The same", frame, "1,000 rows", small[part], 1.5)
+        yield within("The same", frame, "1,000 rows", small["frames"][part], 1.5)
         yield within("The same with weights, 1,000,000 rows", weighted[part], "without", frame, 1.5)
+    yield within("One frame of dragging the supposed prevalence", large["prevalence"], "release 1.0", released, 0.5)
 
 
 def small_command(bench):
@@ -96,8 +97,7 @@ def run(bench):
             job, f"{duration(seen['open'])}, {seen['memory']:.0f} MB", "", "500 MB" if fits is not None else "", fits
         )
     small, large = visits[1_000], visits[bench.large]
-    yield from frames(bench, small["frames"], large["frames"])
-    yield Row("One frame of dragging the supposed prevalence, 1,000 rows", duration(small["prevalence"]))
+    yield from frames(bench, small, large)
     for rows in (1_000, bench.large):
         job, freeze = max(visits[rows]["freezes"].items(), key=lambda item: item[1])
         yield Row(f"Longest freeze, {rows:,} rows ({job})", duration(freeze), "", "100 ms", freeze <= 0.1)

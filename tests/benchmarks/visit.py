@@ -1,4 +1,4 @@
-"""Opens one file in the real window, uses every tab, and prints the timings as JSON."""
+"""Opens one file in the real window, uses every page and dialog, and prints the timings as JSON."""
 
 import json
 import statistics
@@ -9,6 +9,7 @@ from itertools import pairwise
 from pathlib import Path
 
 from PySide6.QtCore import QEventLoop, Qt, QTimer
+from PySide6.QtGui import QAction
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
@@ -18,6 +19,7 @@ from cutline.ui.widgets.chart_view import ChartView
 from tests.driving import find
 
 FRAMES = 150
+DIALOGS = ("details", "report", "help", "about", "crossValidate", "learn")
 
 
 class Visit:
@@ -69,6 +71,14 @@ class Visit:
         if times:
             self.frames[name] = statistics.median(times)
 
+    def open_dialogs(self):
+        for command in DIALOGS:
+            with self.job(f"opening {command}"):
+                self.window.findChild(QAction, command).trigger()
+            for other in QApplication.topLevelWidgets():
+                if other is not self.window and other.isVisible():
+                    other.close()
+
     def run(self, path):
         from cutline.analyses.analysis import PAGES
         from cutline.analyses.catalogue import parts_shown
@@ -94,6 +104,7 @@ class Visit:
                     find(window, "group").setCurrentText("group")
             self.drag(key, tabs.current_page.folds[key])
             tabs.current_page.folds[key].set_open(False)
+        self.open_dialogs()
         # That plot moves the prevalence, not the cut-off.
         prevalence = self.frames.pop("prevalence", None)
         seen = {"prevalence": prevalence, "open": self.waits["opening"], "memory": memory, "waits": self.waits}
