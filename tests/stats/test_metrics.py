@@ -124,3 +124,9 @@ def test_intervals_of_score_metrics_cover_the_truth(prevalence):
         return evidence(TWO, scores=scores, score_classes=("a", "b"), prevalence=prevalence)
 
     assert coverage(["average_precision", "brier", "log_loss"], sample(10**6), (sample(1500) for _ in range(600))) == {}
+
+
+def test_a_correlation_far_under_chance_has_room_below_it():
+    found = METRICS["mcc"].estimate(MetricInputs(Matrix.of("abc", [[0, 5, 5], [0, 1, 0], [20, 0, 0]]), "a"))
+    wanted = sklearn.matthews_corrcoef([0, 0, 1, 2], [1, 2, 1, 0], sample_weight=[5, 5, 1, 20])
+    assert -1 <= found.low < wanted - 0.05 < wanted < found.high

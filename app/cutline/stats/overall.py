@@ -15,6 +15,7 @@ from cutline.text import formats
 
 ALL_IN_ONE_CELL = "Every case is in one cell, so chance alone would agree perfectly."
 ONLY_ONE_CLASS = "It needs more than one class among both the actual and the predicted."
+_ROUNDING = 1e-9
 _DELTA = f"delta method, {AS_SHARE}"
 
 
@@ -117,8 +118,9 @@ def mcc(matrix: Matrix) -> Estimate:
 
 def _agreement(matrix: Matrix, value: float, variance: float) -> Estimate:
     """Kappa and its kin fall from 1 in step with a share of errors, and have that share's lopsided interval."""
-    # Errors are the chance share at a value of 0. The cap keeps a value of -1 within the scale.
-    step = min(max(1 - chance_agreement(matrix), 1 / MOST_CASES), 1 / max(1 - value, 1))
+    step = max(1 - chance_agreement(matrix), 1 / MOST_CASES)  # the share of errors at a value of 0
+    if step * (1 - value) > 1 + _ROUNDING:  # as it can be for a correlation
+        step = 0.5  # so that the scale reaches down to -1, and leaves room under the value
     share = effective_share(1 - (1 - value) * step, variance * step**2, matrix.even_units(), matrix.is_uneven)
     found = share.estimate().mapped(lambda right: max(1 - (1 - right) / step, -1.0))
     return replace(found, value=value, method=_DELTA)
