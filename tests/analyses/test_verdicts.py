@@ -1,5 +1,7 @@
 """From a statistic to its sentence: the right cases go in, corrections are made, and no more is claimed than shown."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -251,3 +253,12 @@ def test_a_cross_validations_auc_and_verdict_are_the_same_in_the_main_window():
         assert (area.value, area.low) == (quoted["value"], quoted["low"]) and not model.is_cut_by_hand
     pair = catalogue.study_json(evaluation)["comparisons"][0]
     assert "over the splits" in pair["delong"]["test"] and pair["accuracy"]["no_verdict"] == "shared_training_rows"
+
+
+@pytest.mark.parametrize("miss", [5, "loss"])
+@pytest.mark.parametrize(("found", "is_luck"), [(24, True), (40, False)])
+def test_a_saving_allows_for_the_luck_in_the_cost_without_a_model(miss, found, is_luck):
+    """Against flagging no one it saves 5 x found - 90, with a standard error near the root of 25 x found + 90."""
+    frame = labelled(only=(found, 1, 90, 300)).assign(loss=5.0)
+    study = replace(study_of(frame, predicted="predicted", scores=(), weight=""), costs=(("yes", "no", miss),))
+    assert ("could be luck" in said(study, "costs", "costs")) == is_luck

@@ -39,6 +39,7 @@ FALSE_ALARMS = (
     Trial(verdicts.equal_models, FAMILIES, 360),
     Trial(verdicts.perfect_probabilities, BINARY, 360),
     Trial(verdicts.useless_model, BINARY, 360),
+    Trial(verdicts.breaking_even, BINARY, 360),
     Trial(markers.useless_marker, BINARY, 240),
     Trial(verdicts.group_tests, verdicts.GROUPED, 400),
     Trial(verdicts.equal_groups, verdicts.GROUPED, 160),

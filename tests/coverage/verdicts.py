@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
-from scipy.special import expit, logit, ndtri
+from scipy.special import expit, logit, ndtr, ndtri
 
 from cutline.analyses import catalogue
 from cutline.analyses.groups import set_group
@@ -14,7 +14,9 @@ from cutline.data.read.frames import table_of_frame
 from cutline.stats import groups, optimism
 from cutline.stats.scores import Scores
 from cutline.stats.shares import shares_by
+from cutline.study.edits import set_threshold
 from cutline.study.evaluation import Evaluation
+from cutline.study.expected_cost import cost_finding, expected_cost
 from cutline.study.study import Study
 from cutline.study.summary import summary
 from tests.coverage.worlds import World
@@ -121,3 +123,13 @@ GROUPED = {
     "Clusters": [World("10 groups of 50 x 3", 500, 0.4, 0.85, rows_each=3, correlation=0.6)],
     "Weights": [World("10 groups of 50, uneven weights", 500, 0.4, 0.85, weights="uneven")],
 }
+
+
+def breaking_even(world, sample):
+    """A miss costs just so much that the model is worth no more than flagging no one."""
+    found, alarmed = ndtr(world.shift / 2 / world.spread), ndtr(-world.shift / 2)
+    miss = float((1 - world.prevalence) * alarmed / (world.prevalence * found))
+    study = set_threshold(_study(sample, first=sample.first), world.threshold, "1")
+    evaluation = Evaluation(replace(study, costs=(("1", "0", miss),)))
+    (said,) = cost_finding(evaluation, expected_cost(evaluation))
+    return {"a model that breaks even saves or loses money": "luck" not in said and "the same" not in said}

@@ -46,6 +46,11 @@ class CaseCosts:
         _ = found._running, found._spared
         return found
 
+    def beyond(self, flagging_all: bool) -> "CaseCosts":
+        """Less what each case costs if all are flagged, or if none is."""
+        base = self.if_flagged if flagging_all else self.if_spared
+        return CaseCosts(self.sweep, self.if_flagged - base, self.if_spared - base, self.prevalence)
+
     def per_case(self, tp: ArrayLike, fp: ArrayLike) -> Floats:
         """At cuts that flag these amounts of each class."""
         positives, negatives = self.sweep.sides

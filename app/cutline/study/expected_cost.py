@@ -1,10 +1,12 @@
 """What the model's calls cost, and what giving everyone the same call would."""
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from cutline.stats import costs as cost_stats
+from cutline.stats import optimism
 from cutline.stats.areas import NEEDS_BOTH
 from cutline.stats.cases import Floats
 from cutline.stats.estimate import Estimate, undefined
@@ -25,20 +27,26 @@ class Baseline(NamedTuple):
     cost: float  # per case
 
 
-def expected_cost(evaluation: Evaluation) -> Estimate:
+def expected_cost(evaluation: Evaluation, beyond: str | None = None) -> Estimate:
+    """Per case. With `beyond`, less what predicting that class for everyone would cost."""
     spend(evaluation.matrix.counts.size)
     try:
         prices = evaluation.pricing.of_cells(evaluation.matrix.classes)
     except Problem as problem:  # another file lacks a column of costs
         return undefined(problem.what)
     if not evaluation.pricing.columns or evaluation.is_what_if:
+        if beyond is not None:
+            prices = prices - prices[:, [evaluation.matrix.classes.index(beyond)]]
         return cost_stats.expected_cost(evaluation.matrix, prices, _shares(evaluation))
     if evaluation.evidence.prevalence is not None and not evaluation.matrix.actual_totals.all():
         return undefined(NEEDS_BOTH)
     assert evaluation.memo is not None
     costs = evaluation.pricing.of_cases(evaluation.positive, of_labels=evaluation.threshold is None)
+    if beyond is not None:
+        lessened = partial(costs.beyond, flagging_all=beyond == evaluation.positive)
+        costs = evaluation.memo.get("costs beyond", (costs, beyond), lessened, len(evaluation.own.truth), keep=2)
     threshold = 1 if evaluation.threshold is None else evaluation.threshold
-    return evaluation.memo.get("cost by case", (costs, threshold), lambda: costs.estimate(threshold), 0, keep=1)
+    return evaluation.memo.get("cost by case", (costs, threshold), lambda: costs.estimate(threshold), 0, keep=2)
 
 
 def baselines(evaluation: Evaluation) -> list[Baseline]:
@@ -56,21 +64,21 @@ def baselines(evaluation: Evaluation) -> list[Baseline]:
     return sorted(every, key=lambda baseline: baseline.cost)[:_MOST_BASELINES]
 
 
-def cost_finding(evaluation: Evaluation, cost: Estimate) -> tuple[str, ...]:
+def cost_finding(evaluation: Evaluation, apparent: Estimate) -> tuple[str, ...]:
     """One sentence, or none where there is no cost to give."""
-    if cost.value is None:
+    if apparent.value is None:
         return ()
-    corrected = corrected_cost(evaluation, cost)
-    if corrected is not None and corrected.value is not None:
-        cost = corrected
-    assert cost.value is not None
-    name, _, best = min(baselines(evaluation), key=lambda baseline: baseline.cost)
-    start = f"The expected cost is {brief(cost.value)} per case"
+    corrected = corrected_cost(evaluation, apparent)
+    cost = apparent.value if corrected is None or corrected.value is None else corrected.value
+    name, predicted, best = min(baselines(evaluation), key=lambda baseline: baseline.cost)
+    start = f"The expected cost is {brief(cost)} per case"
     without = f"the best without a model ({name[0].lower()}{name[1:]}: {brief(best)})"
-    saving = best - cost.value
+    saving = best - cost
     if abs(saving) < _ROUNDING:
         return (f"{start}, the same as {without}.",)
-    could_be_luck = cost.low is None or cost.high is None or cost.low <= best <= cost.high
+    # The cost without a model comes from the same cases, and is as uncertain as they are.
+    excess = optimism.moved(expected_cost(evaluation, beyond=predicted), -saving, (-np.inf, np.inf))
+    could_be_luck = excess.low is None or excess.high is None or excess.low <= 0 <= excess.high
     doubt = ", which could be luck" if could_be_luck else ""
     return (f"{start}, {brief(abs(saving))} {'less' if saving > 0 else 'more'} than {without}{doubt}.",)
 
