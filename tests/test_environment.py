@@ -41,6 +41,7 @@ sys.exit(status)
 """
 
 
+@pytest.mark.long
 def test_every_feature_works_and_none_reaches_for_the_network():
     done = python(NO_NETWORK)
     assert done.returncode == 0, done.stdout + done.stderr

@@ -114,7 +114,7 @@ def test_other_files(tmp_path, content, words):
 def test_a_flipped_bit_or_a_cut_never_changes_the_study(tmp_path):
     whole, path, chance = (CURRENT / "typed.cutline").read_bytes(), tmp_path / "hurt.cutline", random.Random(1)
     expected, refused = plain(open_project(CURRENT / "typed.cutline")), 0
-    for trial in range(300):
+    for trial in range(600):
         content, place = bytearray(whole), chance.randrange(len(whole))
         content[place] ^= 1 << chance.randrange(8)
         path.write_bytes(content if trial % 5 else whole[:place])
@@ -122,7 +122,7 @@ def test_a_flipped_bit_or_a_cut_never_changes_the_study(tmp_path):
             assert plain(open_project(path)) == expected
         except Problem:
             refused += 1
-    assert refused > 200
+    assert refused > 400
 
 
 def places(value, way="study"):

@@ -98,6 +98,8 @@ def test_version_1_sentences_keep_their_words_and_give_away_no_row():
     findings = findings_of(Evaluation(sample(1, "comments")))
     quoting = [finding for finding in findings if "Quillfeather" in str(finding)]
     assert len(quoting) == 2
+    for finding in quoting:
+        assert any(finding.figure(name) for name in KINDS[finding.kind].quotes)
     bare = " ".join(str(finding.without_quotes()) for finding in findings)
     assert "Quillfeather" not in bare and "“score”" in bare
 

@@ -90,7 +90,7 @@ def edited(study, draw):
     return after
 
 
-@settings(max_examples=60)
+@settings(max_examples=100)
 @given(st.data())
 def test_any_sequence_of_edits_survives(starts, tmp_path_factory, data):
     study = data.draw(st.sampled_from(range(len(starts))).map(starts.__getitem__))

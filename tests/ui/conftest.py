@@ -1,11 +1,14 @@
 import gc
 from contextlib import contextmanager
+from unittest.mock import patch
 
 import pytest
 from PySide6.QtCore import QEvent
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QDialog
 
+from cutline.crossval import running
 from cutline.ui.shell.window import MainWindow
+from cutline.work import worker
 from tests.driving import settle
 
 
@@ -44,10 +47,32 @@ def window_of_the_module(qapp):
 
 @pytest.fixture
 def reused_window(window_of_the_module):
-    """With nothing open, at a tenth of the cost. For tests that leave its size and its view options alone."""
+    """With nothing open, at a tenth of the cost. For tests that leave its view options alone."""
+    window_of_the_module.resize(1366, 768)
     window_of_the_module.activateWindow()
     settle()
     yield window_of_the_module
+    for dialog in window_of_the_module.findChildren(QDialog):
+        dialog.reject()
     window_of_the_module.store.open(None)
     window_of_the_module.banner.hide()
     settle()
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+
+class InProcess:
+    """A Worker without the seconds that a new process takes to import scikit-learn."""
+
+    is_alive = True
+
+    def call(self, function, *arguments, listen):
+        with patch.object(worker, "tell", listen):
+            return function(*arguments)
+
+    def stop(self):
+        self.is_alive = False
+
+
+@pytest.fixture
+def fitting_here(monkeypatch):
+    monkeypatch.setattr(running, "start_worker", InProcess)

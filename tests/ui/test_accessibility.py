@@ -86,7 +86,7 @@ def faults(window):
 
 
 @pytest.mark.parametrize("tour", TOURS)
-def test_tab_reaches_every_control_and_each_has_a_name(window, tour):
+def test_tab_reaches_every_control_and_each_has_a_name(window, fitting_here, tour):
     window.setUpdatesEnabled(False)  # painting is most of the time, and other tests paint these screens
     found, seen = {}, set()
     for name, shown in tour(window):

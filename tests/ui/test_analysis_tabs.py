@@ -20,6 +20,11 @@ LOANS = loans()
 
 
 @pytest.fixture
+def window(reused_window):
+    return reused_window
+
+
+@pytest.fixture
 def tabs(window, tmp_path):
     open_file(window, saved(LOANS, tmp_path / "loans.csv"))
     return window.workspace.tabs

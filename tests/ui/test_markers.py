@@ -21,6 +21,11 @@ from tests.driving import click, enter, find, open_file, settle, words
 from tests.ui.test_analysis_tabs import choose_from
 
 
+@pytest.fixture
+def window(reused_window):
+    return reused_window
+
+
 def on_page(window):
     """Each marker's row, from all the pieces of the table."""
     section = window.workspace.tabs.current_page.folds["markers"].body.findChild(SectionColumn).section

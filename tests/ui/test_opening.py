@@ -19,6 +19,11 @@ COUNTS = [[1, 1], [0, 2]]
 
 
 @pytest.fixture
+def window(reused_window):
+    return reused_window
+
+
+@pytest.fixture
 def path(tmp_path):
     columns = {"truth": "0011", "predicted": "0001", "score": [0.1, 0.2, 0.4, 0.9], "age": [50, 61, 55, 70]}
     return write_csv(tmp_path / "loans.csv", **columns)

@@ -11,6 +11,11 @@ from tests.making import CASES
 FILES = CASES / "files"
 
 
+@pytest.fixture
+def window(reused_window):
+    return reused_window
+
+
 def details(window, path):
     open_file(window, path)
     QTest.mouseClick(find(window, "details"), Qt.MouseButton.LeftButton)

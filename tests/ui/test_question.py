@@ -11,6 +11,11 @@ STROKE, SMOKER, CALL = "11110000", "10101010", "11100001"
 
 
 @pytest.fixture
+def window(reused_window):
+    return reused_window
+
+
+@pytest.fixture
 def path(tmp_path):
     return write_csv(tmp_path / "ward.csv", smoker=SMOKER, stroke=STROKE, predicted=CALL)
 

@@ -206,7 +206,7 @@ def test_notes_are_shown_undone_and_saved_in_mid_word(window, tmp_path):
     assert notes.toPlainText() == samples.NOTES and window.isWindowModified()
 
 
-def test_a_project_with_only_a_cross_validation_opens_on_its_results(window):
+def test_a_project_with_only_a_cross_validation_opens_on_its_results(window, fitting_here):
     open_file(window, SAMPLES / "validation.cutline")
     wizard = find(window, "wizard")
     assert wizard.results.isVisible() and not window.isWindowModified()

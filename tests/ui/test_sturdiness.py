@@ -11,10 +11,11 @@ from tests.making import write_csv
 from tests.walking import Walk
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("seed", [1, 2])
 def test_a_short_random_walk(window, tmp_path, seed):
     """`python -m tests.walking 2000` takes a long one."""
-    moves = Walk(window, tmp_path, seed, [small_table(tmp_path)]).run(40)
+    moves = Walk(window, tmp_path, seed, [small_table(tmp_path)]).run(150)
     assert moves["drag"] and moves["use_a_control"]
 
 

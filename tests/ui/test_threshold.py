@@ -12,6 +12,11 @@ AT_ONE_HALF = [[3, 1], [1, 3]]
 
 
 @pytest.fixture
+def window(reused_window):
+    return reused_window
+
+
+@pytest.fixture
 def opened(window, tmp_path):
     open_file(window, write_csv(tmp_path / "scores.csv", truth=TRUTH, score=SCORE))
     return window

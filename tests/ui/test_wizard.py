@@ -1,5 +1,4 @@
 import time
-from unittest.mock import patch
 
 import pandas as pd
 import pytest
@@ -23,22 +22,8 @@ from tests.driving import enter, find, open_file, pick, settle, shown_counts, tr
 JOBS, CLINIC, LOANS, SEEDS = sample_tables()
 
 
-class InProcess:
-    """A Worker without the seconds that a new process takes to import scikit-learn."""
-
-    is_alive = True
-
-    def call(self, function, *arguments, listen):
-        with patch.object(worker, "tell", listen):
-            return function(*arguments)
-
-    def stop(self):
-        self.is_alive = False
-
-
 @pytest.fixture
-def wizard(window, monkeypatch):
-    monkeypatch.setattr(running, "start_worker", InProcess)
+def wizard(window, fitting_here):
     trigger(window, "crossValidate")
     made = window.findChild(Wizard)
     fitting = made.fitting
@@ -166,8 +151,7 @@ def test_space_ticks_a_predictor_and_a_bad_target_holds_the_way(wizard):
     assert wizard.step == DATA
 
 
-def test_the_open_file_is_offered_and_weights_can_be_chosen(window, tmp_path, monkeypatch):
-    monkeypatch.setattr(running, "start_worker", InProcess)
+def test_the_open_file_is_offered_and_weights_can_be_chosen(window, tmp_path, fitting_here):
     cases = plain()
     open_file(window, written(tmp_path, {"truth": cases["sick"], "score": cases["x"], "copies": [1, 2, 3] * 100}))
     wizard = show_wizard(window)

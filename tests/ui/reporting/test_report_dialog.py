@@ -22,6 +22,11 @@ from tests.report.studies import SOURCE, scored
 
 
 @pytest.fixture
+def window(reused_window):
+    return reused_window
+
+
+@pytest.fixture
 def opened(window):
     window.store.open(scored())
     settle()
