@@ -97,6 +97,7 @@ def test_a_lead_could_be_luck_exactly_when_the_binomial_test_says_so(right):
         ((400, 100, 100, 400), "is good: far better"),  # at 77%
         ((4, 6, 5, 5), "is no better than"),
         ((400, 600, 500, 500), "is worse than"),
+        ((41, 1, 55, 103), "is no better than"),  # 41 against 55 where the two differ: McNemar's p is 0.18
     ],
 )
 def test_stronger_words_need_a_narrower_interval(counts, words):

@@ -45,10 +45,15 @@ def p_accuracy_above_nir(matrix: Matrix) -> Estimate:
     return Estimate(binomial_tail(correct, total - correct, rate))
 
 
+def lead_variance(matrix: Matrix) -> float:
+    """Of the accuracy less the commonest class's share."""
+    commonest = matrix.margins[0].argmax()
+    return matrix.variance(lambda rows, columns: (rows == columns) * 1.0 - (rows == commonest))
+
+
 def _cases_behind_the_lead(matrix: Matrix) -> float:
     """Clusters can make the commonest class's share less sure than the accuracy that is tested against it."""
-    commonest = matrix.margins[0].argmax()
-    lead = matrix.variance(lambda rows, columns: (rows == columns) * 1.0 - (rows == commonest))
+    commonest, lead = matrix.margins[0].argmax(), lead_variance(matrix)
     if not (matrix.is_clustered and lead):
         return math.inf
     rows, columns, _ = matrix.filled

@@ -6,8 +6,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from cutline.data.cases.ratings import cutoff_text
+from cutline.stats import overall
 from cutline.stats.differences import beats_chance
 from cutline.stats.estimate import Estimate
+from cutline.stats.intervals import Z
 from cutline.stats.metrics import METRICS
 from cutline.stats.rules import rule_title
 from cutline.study.agreement import agreement_summary, has_truth
@@ -154,7 +156,9 @@ def against_guessing(evaluation: Evaluation) -> str:
     guessing = f"always guessing {quoted(_commonest(evaluation), 30)} ({percent(baseline)})"
     lead = round(accuracy.value - baseline, 12)
     if lead <= 0:
-        is_worse = accuracy.high is not None and accuracy.high < baseline
+        # The commonest class's share comes from the same cases, unless it is supposed, so the gap has its own error.
+        error = 0 if _is_other_prevalence(evaluation) else math.sqrt(overall.lead_variance(evaluation.matrix))
+        is_worse = accuracy.high is not None and accuracy.high < baseline and -lead > Z * error
         return f"{start} is {'worse' if is_worse else 'no better'} than {guessing}."
     is_shown, avoided = _beats_guessing(evaluation, baseline), lead / (1 - baseline)
     if lead < _BARELY and avoided < _GOOD:
@@ -174,14 +178,17 @@ def _commonest(evaluation: Evaluation) -> str:
     return matrix.classes[int(matrix.margins[0].argmax())]
 
 
+def _is_other_prevalence(evaluation: Evaluation) -> bool:
+    share, outcomes = evaluation.evidence.prevalence, evaluation.evidence.weighted_outcomes
+    return share is not None and not math.isclose(share, outcomes.positives / outcomes.total)
+
+
 def _beats_guessing(evaluation: Evaluation, baseline: float) -> bool:
     """By the test in the list of metrics, where that holds: it knows of no chosen cut-off and no other prevalence."""
     inputs, low = evaluation.evidence, evaluation.quotable("accuracy").low
     is_clear = low is not None and low > baseline
-    if inputs.prevalence is not None:
-        real_share = METRICS["prevalence"].measure(inputs).value or 0
-        if not math.isclose(inputs.prevalence, real_share):
-            return is_clear and _tells_classes_apart(evaluation)
+    if _is_other_prevalence(evaluation):
+        return is_clear and _tells_classes_apart(evaluation)
     p = METRICS["p_accuracy_above_nir"].measure(inputs).value
     return p is not None and p < _LEVEL and (is_clear or not evaluation.is_flattered)
 
