@@ -19,6 +19,12 @@ SAMPLES = [(2, 1), (2, 2), (4, 3)]  # classes, seed
 pytestmark = pytest.mark.parametrize(("classes", "seed"), SAMPLES)
 
 
+@pytest.fixture(autouse=True)
+def two_bins(monkeypatch):
+    """Or their number would follow the number of rows, which some of these tests change."""
+    monkeypatch.setattr(calibration, "_MOST_BINS", 2)
+
+
 def sample(classes, seed):
     """The truth and two models' probabilities, with ties."""
     random = np.random.default_rng(seed)
@@ -46,7 +52,7 @@ def figures(truth, first, second, cases=PLAIN, resampled=True):
         "share": shares_by(truth, len(classes), right[0], cases)[0].estimate(),
         "mean": mean_of(mine.column(1), cases),
         "slope": calibration_fit.fit(mine.sweep(1)).slope,
-        "bin": calibration.bins(mine.sweep(1), 2)[0].observed,
+        "bin": calibration.bins(mine.sweep(1))[0].observed,
     }
     for prevalence in (None, 0.3) if len(classes) == 2 else (None,):
         inputs = MetricInputs(matrix, "b", mine, classes, prevalence, ordered=True)
