@@ -1,14 +1,16 @@
 """Every rule against a search of all cut-offs in exact fractions."""
 
 from fractions import Fraction as F
+from unittest.mock import patch
 
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from cutline.stats import search
+from cutline.stats.cases import Cases
 from cutline.stats.rules import OutcomeCosts, Rule, choose, goal_of, parse_rule
-from cutline.stats.search import resampled_optima
 from cutline.stats.sweep import Sweep
 from cutline.text.problems import Problem
 
@@ -29,6 +31,12 @@ DEFINITIONS = {
     "top-percent=30%": lambda a, b, c, d, *_: a + c if a + c <= F(3, 10) * (a + b + c + d) else None,
 }
 scores = st.lists(st.integers(0, 12), min_size=1, max_size=20)
+
+
+@pytest.fixture(scope="module", autouse=True, params=[0, 100], ids=["by halves", "every cut"])
+def each_way_of_searching(request):
+    with patch.object(search, "_FEW_ROWS", request.param):
+        yield
 
 
 def sweep_of(positives, negatives):
@@ -65,6 +73,18 @@ def test_the_same_cases_are_flagged_whichever_class_is_positive(positives, negat
     assert one.threshold == other.threshold
 
 
+@pytest.mark.parametrize("design", [("weights",), ("counts",), ("weights", "counts")])
+def test_a_row_that_stands_for_several_counts_as_that_many(design):
+    for seed in range(8):
+        random = np.random.default_rng(seed)
+        truth, times = np.arange(60) % 3 == 0, {name: random.integers(1, 4, 60) for name in design}
+        score, copies = random.normal(truth).round(1), np.prod(list(times.values()), axis=0)
+        cases = Cases(times["weights"] / 7 if "weights" in design else None, times.get("counts"))
+        short, long = Sweep.of(score, truth, cases=cases), Sweep.of(score.repeat(copies), truth.repeat(copies))
+        for rule in map(parse_rule, ("youden", "f1", "closest-top-left", "min-sensitivity=0.7", "cost")):
+            assert choose(short, rule, COSTS).threshold == choose(long, rule, COSTS).threshold, (seed, rule)
+
+
 def test_an_impossible_floor_says_what_can_be_reached():
     with pytest.raises(Problem, match=r"precision of 90%.* 66\.66%, at a sensitivity of 100\.0%"):
         choose(sweep_of([2, 3], [1, 4]), Rule("min-precision", 0.9))
@@ -91,7 +111,7 @@ def test_resampling_by_halves_is_the_ordinary_bootstrap():
     times = [random.multinomial(len(part), np.full(len(part), 1 / len(part)), 4000) for part in parts]
     found, alarms = (drawn @ (part[:, None] >= levels) for drawn, part in zip(times, parts, strict=True))
     chosen = levels[(3 * found - 2 * alarms).argmax(axis=1), None]
-    best, left_out = resampled_optima(sweep, goal_of(sweep, Rule("youden")), 4000, random)
+    best, left_out = search.resampled_optima(sweep, goal_of(sweep, Rule("youden")), 4000, random)
     strictest = best.real[:, np.unique(best.resample, return_index=True)[1]]
     is_called = left_out.end <= strictest.sum(axis=0)[left_out.resample]
     for side, part in enumerate(parts):

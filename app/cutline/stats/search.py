@@ -16,6 +16,7 @@ from cutline.stats.sweep import Sweep
 
 # Cover rounding, so that no true optimum is dropped. Sums of weights carry more of it.
 _SLACK, _WEIGHTED_SLACK = 1e-14, 1e-12
+_FEW_ROWS = 5_000  # up to here, trying every cut is quicker than searching
 
 
 class Goal(NamedTuple):
@@ -45,7 +46,8 @@ class Lacking(NamedTuple):
 
 def optima(sweep: Sweep, goal: Goal) -> Optima:
     """Of the real cases."""
-    return _Search(sweep, goal, 1, None).run()
+    search = _Search(sweep, goal, 1, None)
+    return search.try_all() if sweep.rows <= _FEW_ROWS else search.run()
 
 
 def resampled_optima(sweep: Sweep, goal: Goal, resamples: int, random: np.random.Generator) -> tuple[Optima, Lacking]:
@@ -83,6 +85,13 @@ class _Search:
         self.first: Amounts = np.zeros_like(self.last)
         self.visited: list[tuple[Ints, Amounts, Floats]] = []
         self.dropped: list[Lacking] = []
+
+    def try_all(self) -> Optima:
+        cuts = np.array(self.sweep.all_cuts())
+        merit, resample = self.goal.merit(*cuts.astype(np.float64)), np.zeros(cuts.shape[1], np.int64)
+        self.best[0] = merit.max()
+        kept = self._contends(merit, resample)
+        return Optima(resample[kept], cuts[:, kept])
 
     def run(self) -> Optima:
         size = len(self.best)
