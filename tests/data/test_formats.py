@@ -10,7 +10,7 @@ import pandas as pd
 import pyreadstat
 import pytest
 import xlsxwriter
-from arro3.core import Array, DataType, Table
+from arro3.core import Array, DataType, Table, fixed_size_list_array
 from arro3.io import write_parquet
 
 from cutline.data import limits
@@ -170,6 +170,18 @@ def test_parquet_columns_of_odd_types(tmp_path):
     assert cells_of(table)["uuid"] == [uuid.hex() for uuid in uuids]
     assert cells_of(table)["big"] == [str(2**60 + 1), "", str(2**60 + 2)]
     assert table.column("score").values.tolist() == [0.7, 1234.56, 0.12345679]
+
+
+def test_parquet_lists_of_numbers(tmp_path):
+    def pairs(*values):
+        return fixed_size_list_array(Array(np.array(values, np.float32)), 2)
+
+    write_parquet(
+        Table.from_pydict({"p": pairs(0.3, 0.7, 0.9, 0.1), "embedding": pairs(-1.5, 2, 0.1, 3)}), tmp_path / "a.parquet"
+    )
+    table = read_table(tmp_path / "a.parquet")
+    assert table.column("p (2nd)").values.tolist() == [0.7, 0.1]
+    assert cells_of(table)["embedding"] == ["[-1.5, 2.0]", "[0.1, 3.0]"]
 
 
 def test_a_folder_of_parts(tmp_path):

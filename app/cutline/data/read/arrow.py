@@ -54,6 +54,9 @@ def _add_by_type(builder: ColumnBuilder, array: Array) -> None:
         builder.add_coded(("FALSE", "TRUE"), _places(array.cast(DataType.int8())))
     elif DataType.is_null(kind):
         builder.add_array(np.full(len(array), np.nan))
+    elif DataType.is_nested(kind) and kind.value_type is not None and DataType.is_numeric(kind.value_type):
+        # Probabilities or an embedding, which Python would take ten times as long to spell.
+        builder.add_coded(*coded(array.cast(DataType.list(kind.value_type)).cast(NAMES)))
     elif DataType.is_nested(kind) or any(is_bytes(kind) for is_bytes in _BYTES):
         _add_as_objects(builder, array)
     else:
