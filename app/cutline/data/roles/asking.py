@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from cutline.data import vocabulary
 from cutline.data.cases.classes import class_key, too_varied
 from cutline.data.dataset import Choices, Unclear
 from cutline.data.roles import findings
@@ -115,6 +116,9 @@ def _fault_of_layout(sample: TableSample) -> tuple[str, str] | None:
         advice = "Choose the actual and the predicted classes, or open this file together with the one that has either."
         return "The table has no headings, and no two of its columns hold the same classes.", advice
     names_rows = first.column.levels and first.distinct == len(first.values)
+    last_words = {vocabulary.words(key)[-1:] for key in first.classes}
+    if names_rows and len(others) == len(first.values) > 1 and {one.words[-1:] for one in others} == last_words:
+        return "This seems to be a confusion matrix, but not every cell is a count.", "Fill each with a whole number."
     are_counts = all(one.column.levels is None and not one.has_fractions for one in others)
     if names_rows and are_counts and {class_key(one.name) in first.sizes for one in others} == {True, False}:
         advice = "Give each class the same name in both, or open the file that has a row for each case."

@@ -90,7 +90,8 @@ def chosen_rows(table: Table, choices: Choices) -> tuple[NDArray[np.integer] | N
 def _as_split(column: Column) -> Split | None:
     """By its values, 'train' beside 'test', or by a name such as 'is_train'. Test rows go before validation rows."""
     # A bare 'test' is a diagnostic test's result, and a bare 'training' may be an employee's.
-    flagged = None if column.name.casefold() in ("test", "training") else part_named(column.name)
+    may_flag = column.name.casefold() not in ("test", "training") and vocabulary.mentions(column.name, *_PARTS)
+    flagged = part_named(column.name) if may_flag else None
     is_text = 0 < len(column.levels or column.value_labels) <= _MOST_PARTS
     if not (flagged or is_text) or vocabulary.mentions(column.name, "truth", "target", "predicted"):
         return None

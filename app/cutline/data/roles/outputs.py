@@ -7,7 +7,7 @@ from itertools import product
 import numpy as np
 
 from cutline.data import vocabulary
-from cutline.data.cases.classes import class_key, polarity
+from cutline.data.cases.classes import class_key, is_missing_word, polarity
 from cutline.data.cases.translation import is_other_pair, unlabelled_code
 from cutline.data.dataset import Choices
 from cutline.data.roles.class_scores import ClassNames, ClassScores, named_groups, nameless_groups
@@ -84,7 +84,7 @@ class OutputFinder:
             is_rating = column.numbers is not None and column.distinct > 2 * len(truth.classes)
             return not is_rating and overlap(column, truth) >= _NAMED_OVERLAP
         is_telling = truth.has_own_words and truth.truth_name is Strength.CERTAIN
-        is_varied = 2 * len(set(keys_like(column, truth).tolist()) - {""}) > len(truth.classes)
+        is_varied = 2 * sum(not is_missing_word(key) for key in column.classes) > len(truth.classes)
         is_shared = overlap(column, truth) >= (_NAMED_OVERLAP if is_telling else _UNNAMED_OVERLAP)
         return is_shared and (is_varied or column.says("model"))
 

@@ -17,7 +17,7 @@ from cutline.text.findings import Finding
 from cutline.text.problems import Problem
 
 _CLEARLY_CLOSE, _STANDARD_ERRORS = 0.15, 2.5
-_MOST_CANDIDATES, _EDGE_COLUMNS = 25, 100
+_MOST_CANDIDATES, _EDGE_COLUMNS = 25, 30
 
 
 class Fit(IntEnum):
@@ -130,15 +130,16 @@ def given_truth(sample: TableSample, name: str) -> ColumnSample:
 
 
 def _free_columns(sample: TableSample, choices: Choices) -> list[ColumnSample]:
-    """Those that have no role yet. In the middle of a wide table, only a name or probabilities earn a closer look."""
+    """Those that have no role yet. In the middle of a wide table, unnamed numbers count only as probabilities."""
     roles = [sample.find(name) for name in (choices.predicted, *dict.fromkeys(choices.scores or ())) if name]
     roles += [given_truth(sample, choices.truth)] if choices.truth else []
     if twice := [column.name for column in roles if roles.count(column) > 1]:
         raise Problem(f"{formats.quoted(twice[0])} cannot have two roles.", "Choose another column for one.")
     others = (choices.count, choices.weight, choices.cluster, choices.id, sample.table.weight_column)
     taken = {*roles, *(sample.find(name) for name in others if name)}
-    middle = sample.columns[_EDGE_COLUMNS:-_EDGE_COLUMNS]
-    taken.update(one for one in middle if not one.says(*OUTPUT_WORDS, "truth", "outcome") and not one.span[1] <= 1)
+    middle = sample.columns[_EDGE_COLUMNS:-_EDGE_COLUMNS] if len(sample.columns) > 5 * _EDGE_COLUMNS else []
+    unnamed = (one for one in middle if not one.says(*OUTPUT_WORDS, "model") and not claim_of(one, sample))
+    taken.update(one for one in unnamed if not (one.column.levels or one.is_share or one.span[1] == 0))
     return [column for column in sample.columns if column not in taken and not column.is_bookkeeping]
 
 

@@ -84,7 +84,8 @@ def may_hold_tasks(table: Table) -> bool:
     outputs = [name for name in table.names if _is_output(name)]
     if len(outputs) > 1 and len(set(map(_subject, outputs)) & set(map(_subject, {*table.names} - {*outputs}))) > 1:
         return True
-    return bool(outputs) and any(separator_of(column) for column in table.columns if not _is_output(column.name))
+    texts = (column for column in table.columns if column.levels and not _is_output(column.name))
+    return bool(outputs) and any(map(separator_of, texts))
 
 
 def propose_tasks(sample: TableSample) -> list[Task]:
