@@ -43,7 +43,7 @@ def test_a_hand_set_cut_off_is_not_passed_off_as_chosen_without_the_test_cases(p
 
 def test_a_rule_that_flags_nobody_is_the_same_as_guessing(tmp_path):
     backwards = write_csv(tmp_path / "low.csv", truth=[1] * 30 + [0] * 70, score=np.arange(100) + 0.5)
-    assert "70.0%, is no better than always guessing" in said(backwards)
+    assert "70.0%, is no better than always guessing" in said(backwards, "--score", "score")
 
 
 def test_every_one_of_many_groups_has_its_own_figures(path):

@@ -88,6 +88,9 @@ def interpret(table: Table, choices: Choices, progress: Progress = unwatched, am
     table = without_flags(table)
     decide = partial(decide_tasks, table, choices)
     tasks = among.memo.get("layout", table.sources, decide, 0) if among else decide()
+    if not tasks and choices.task and not choices.truth:
+        what = f"There is no task {formats.quoted(choices.task)}: the table holds only one."
+        raise Problem(what, "Leave the task out.")
     if not tasks:
         return _built(table, replace(choices, task=None if choices.task else choices.task), progress)
     task = chosen_task(tasks, choices)

@@ -60,6 +60,11 @@ def test_short_names_give_each_probability_its_class():
         {"churn_probability": P, "churn": CALL, "rows": 14},
         {"member": COIN, "rating": Y3, "predicted_rating": Y3 + SHARE},
         {"top1": MOOD_CALL, "top2": MOOD, "top1_prob": P3.max(axis=1)},
+        {"actual": MOOD, "predicted": named((Y3 + 1) % 3, *MOODS)},
+        {"label": Y, "prediction": 1 - 2 * CALL},
+        {"target": 4 * Y, "prediction": CALL},
+        {"age": AGE, "default": COIN, "prediction": CALL},
+        {"model": [*"mmmmnnnn"], "actual": [*"aabb"] * 2, "predicted": [*"abab"] * 2, "count": range(3, 11)},
         {"expected_output": MOOD, "actual_output": MOOD_CALL},
         {"ground_truth": named(Y, "honest", "forged"), "flagged": CALL == 1, "score": P},
         {"model": ["svm"] * 50 + ["knn"] * 40, "actual": Y, "predicted": CALL},
@@ -72,6 +77,13 @@ def test_it_does_not_open_by_itself(columns):
         read(**columns)
 
 
+def test_a_row_for_each_pair_of_classes_is_no_case():
+    pairs = {"actual": [*"aabb"], "predicted": [*"abab"], "rate": [0.9, 0.1, 0.2, 0.8]}
+    assert read(**pairs, n_samples=[27, 3, 4, 16]).predictions.case_count == 50
+    with pytest.raises(Problem, match="no counts"):
+        read(**pairs)
+
+
 def test_whole_numbers_that_are_narrowly_missed_are_measurements():
     with pytest.raises(Problem, match="measurements"):
         read(rows=16, actual=AGE, predicted=AGE + Y3 - 1)
@@ -82,6 +94,7 @@ def test_whole_numbers_that_are_narrowly_missed_are_measurements():
     [
         {"true_positive": Y * CALL, "true_negative": (1 - Y) * (1 - CALL)},
         {"outcome": named(2 * Y + CALL, "TN", "FP", "FN", "TP")},
+        {"score": 1.0 * (Y == CALL)},
         {"second_prediction": 1 - CALL},
         {"rain_probability": SHARE},
         {"label": named(Y3 + 3 * Y, "false", "doubtful", "thin", "fair", "sound", "true")},

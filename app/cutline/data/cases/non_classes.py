@@ -18,6 +18,7 @@ from cutline.text.formats import quoted
 from cutline.text.problems import Problem
 
 _MOST_FRACTIONS = 10  # as classes, such as half stars
+_MOST_GRADES = 7  # whole numbers that are classes, however narrowly a model misses them
 _FEWEST_MEASUREMENTS = 20
 _LEAST_HIT_SHARE = 0.1
 _FEWEST_HITS = 3
@@ -30,7 +31,7 @@ def check_not_measured(columns: LabelColumns, has_class_scores: bool) -> None:
     rows = len(truth.column.values)
     is_fine_grained = truth.has_fractions and distinct > _MOST_FRACTIONS
     is_sparse = distinct > max(_FEWEST_MEASUREMENTS, rows / 4) and not has_class_scores
-    if not is_fine_grained and (has_class_scores or distinct <= max(_MOST_FRACTIONS, rows / 4)):
+    if not is_fine_grained and (has_class_scores or distinct <= max(_MOST_GRADES, rows / 4)):
         return
     place = {key: index for index, key in enumerate(truth.keys)}
     actual, *said = (recode(one.labels.codes, [place.get(key, -1) for key in one.keys]) for one in columns.every)

@@ -43,8 +43,9 @@ def offset(predicted: Sequence[str], truth: Sequence[str]) -> int:
 
 
 def is_other_pair(predicted: Sequence[str], truth: Sequence[str]) -> bool:
-    """0 and 1 against 1 and 2, where the shared 1 may or may not be the same class."""
-    return {frozenset(predicted), frozenset(truth)} == {frozenset("01"), frozenset("12")}
+    """0 and 1 against 1 and 2, or against 0 and 4, where the shared code may or may not be the same class."""
+    pairs = {frozenset(predicted), frozenset(truth)}
+    return pairs in ({frozenset("01"), frozenset(other)} for other in ("12", "04"))
 
 
 def _abbreviations(predicted: Sequence[str], truth: Sequence[str]) -> dict[str, str]:

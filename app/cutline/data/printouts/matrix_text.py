@@ -138,10 +138,13 @@ def _unnamed_printouts(
     elif squares and not class_report.class_rates(text):
         best = max(squares, key=lambda block: (len(block.counts), bool(block.rows), bool(block.columns)))
         is_whole_text = line_count == len(best.counts) + bool(best.columns)
-        is_plain = (is_bare or was_pasted) and not _could_be_cases(best)
-        is_alone = is_whole_text and (is_plain or (bool(best.columns) and has_a_diagonal(best)))
+        is_alone = is_whole_text and _speaks_for_itself(best, is_bare or was_pasted)
         if is_announced or is_alone or is_yes_against_no(best):
             yield by_position(best)
+
+
+def _speaks_for_itself(block: CountBlock, is_expected: bool) -> bool:
+    return (is_expected and not _could_be_cases(block)) or (bool(block.columns) and has_a_diagonal(block))
 
 
 def _could_be_cases(block: CountBlock) -> bool:

@@ -44,13 +44,17 @@ def _ranked(offered: Sequence[Proposal]) -> list[Proposal]:
     def promise(one: Proposal) -> tuple[float, ...]:
         strength = max(one.strength, Strength.FAIR if one.fit and one.models[0].has_named_labels else Strength.NONE)
         is_named = one.outputs[0].says("predicted", *SCORE_WORDS)
-        return strength, not one.is_an_attribute, one.models[0].has_named_labels, is_named, one.closeness
+        return strength, _is_plausible(one), one.models[0].has_named_labels, is_named, one.closeness
 
     ranked = sorted(offered[:_MOST_WEIGHED], key=promise, reverse=True)
     if ranked[0].strength < Strength.CONVENTION:  # the truth is in doubt too, so each gets its turn
-        firsts = {proposal.truth: proposal for proposal in reversed(ranked) if not proposal.is_an_attribute}
+        firsts = {proposal.truth: proposal for proposal in reversed(ranked) if _is_plausible(proposal)}
         ranked.sort(key=lambda proposal: proposal not in firsts.values())
     return ranked
+
+
+def _is_plausible(proposal: Proposal) -> bool:
+    return proposal.fit is Fit.BY_NAME or not (proposal.truth.says("attribute") or proposal.truth.says_only("setting"))
 
 
 def _compare_all(markers: Sequence[Proposal], circular: Sequence[Proposal], choices: Choices) -> Answer:
@@ -76,6 +80,13 @@ def _answer(proposal: Proposal, choices: Choices) -> Answer:
         reason = findings.could_be_score(first.name, first.says(*SCORE_WORDS), proposal.is_related)
         choices, option = replace(choices, scores=(first.name,)), f"{option} {flag('score', first.name)}"
     return Answer(f"{quoted(first.name)} {title} {quoted(truth)}", reason, choices, option)
+
+
+def check_given_roles(sample: TableSample, choices: Choices) -> None:
+    roles = [sample.find(name) for name in (choices.predicted, *dict.fromkeys(choices.scores or ())) if name]
+    roles += [given_truth(sample, choices.truth)] if choices.truth else []
+    if twice := [column.name for column in roles if roles.count(column) > 1]:
+        raise Problem(f"{quoted(twice[0])} cannot have two roles.", "Choose another column for one.")
 
 
 def refusal(sample: TableSample, choices: Choices) -> Problem:

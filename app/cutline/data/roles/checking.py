@@ -1,4 +1,4 @@
-"""The last look at a dataset before it opens: scores that the rest of the file speaks against are asked about."""
+"""The last look at a dataset before it opens: output that the rest of the file speaks against is asked about."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -22,6 +22,8 @@ def checked(dataset: Dataset) -> Dataset:
     choices, predictions = dataset.choices, dataset.predictions
     if choices.scores is not None or any((choices.truth, choices.higher_means, choices.directions, choices.positive)):
         return dataset
+    if all(_always_errs(model, predictions.truth) for model in predictions.models):
+        raise _ask_about_errors(dataset)
     doubted = [model for model in predictions.models if _is_contradicted(model, predictions.truth)]
     if not doubted:
         return dataset
@@ -29,6 +31,16 @@ def checked(dataset: Dataset) -> Dataset:
     if roles.predicted or doubted[0].class_scores is not None or len(predictions.classes) != 2:
         raise _ask_about_headings(dataset, roles.scores, roles.predicted)
     raise _ask_about_direction(dataset, doubted)
+
+
+def _always_errs(model: Model, truth: Codes) -> bool:
+    """Or, of two classes, far more often than chance would."""
+    if model.predicted is None or model.own_cases is not None or len(truth) < _FEWEST_COMPARED:
+        return False
+    step = len(truth) // _MOST_COMPARED + 1
+    said, actual = model.predicted[::step], truth[::step]
+    is_reversed = max(said.max(), actual.max()) == 1 and _runs_backwards(said.astype(float), actual == 1)
+    return is_reversed or not np.any(model.predicted == truth)
 
 
 def _is_contradicted(model: Model, truth: Codes) -> bool:
@@ -46,7 +58,7 @@ def _runs_backwards(score: Floats, is_high: Mask) -> bool:
     own, others = score[is_high], np.sort(score[~is_high])
     if not len(own) or not len(others):
         return False
-    auc = np.searchsorted(others, own, "right").mean() / len(others)  # ties count as the right way round
+    auc = (np.searchsorted(others, own, "left") + np.searchsorted(others, own, "right")).mean() / (2 * len(others))
     error = np.sqrt((len(score) + 1) / (12 * len(own) * len(others)))
     return bool(auc < min(_CLEARLY_BACKWARDS, 0.5 - _STANDARD_ERRORS * error))
 
@@ -60,6 +72,14 @@ def _wins_for_other_classes(scores: Floats, labels: Codes) -> bool:
     is_a_trade = len(set(meant.tolist())) == len(meant) > 1
     gain = (table.max(axis=1).sum() - table.trace()) / len(labels)
     return bool(is_a_trade and len(labels) >= max(_FEWEST_COMPARED, 3 * len(meant)) and gain > _CLEARLY_BETTER)
+
+
+def _ask_about_errors(dataset: Dataset) -> Question:
+    what = "Nearly every prediction is wrong. The file may list only the mistakes, or code its classes in two ways."
+    choices, option = replace(dataset.choices, truth=dataset.roles.truth), flag("truth", dataset.roles.truth)
+    return Question(
+        what, dataset.table, [Answer("Read it as it is", findings.answer_means("as_headed"), choices, option)]
+    )
 
 
 def _ask_about_headings(dataset: Dataset, scores: Sequence[str], labels: str | None) -> Question:

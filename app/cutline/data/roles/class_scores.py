@@ -26,14 +26,22 @@ class ClassScores:
 
     @cached_property
     def values(self) -> Floats:
-        return np.nan_to_num(_stacked(self.columns))
+        """0 where missing."""
+        return np.nan_to_num(np.column_stack([one.numbers for one in self.columns if one.numbers is not None]))
+
+    @property
+    def adds_up(self) -> bool:
+        """To one, or to 100, allowing for rounding."""
+        sums = self.values.sum(axis=1)[self.values.any(axis=1)]
+        is_near = [abs(sums / whole - 1) <= min(0.1, 0.006 * len(self.columns)) for whole in (1, 100)]
+        return bool(self.values.min() >= 0 and max(map(np.count_nonzero, is_near)) > 0.95 * len(sums))
 
     def agreement(self, keys: Keys) -> float:
         """The share of rows whose label has the largest score, alone or not."""
         places = {key: place for place, key in enumerate(self.keys)}
         own = np.array([places.get(key, -1) for key in keys.tolist()])
         wins = (own >= 0) & (self.values[np.arange(len(own)), own] == self.values.max(axis=1))
-        return int(wins.sum()) / max(1, np.count_nonzero(keys != ""))
+        return int(wins.sum()) / max(1, int(np.sum(keys != "")))
 
 
 class ClassNames:
@@ -61,15 +69,14 @@ class ClassNames:
         """The class that a lone score is named for."""
         for key, before, after in self.readings(score):
             rest = " ".join(before + after)
-            # In 'model_1', 'score 2' and SPSS's 'PRE_1' the digit counts something else.
+            # In 'model_1' and 'score 2' the digit counts something else; nor do 'y_score' and 'p true class' name one.
             is_probability = vocabulary.mentions(rest, "probability", "outcome") or "p" in before or not rest
-            if key.lstrip("-").isdecimal() and (not is_probability or before == ("pre",)):
-                continue
-            if (len(key) == 1 and key.isalpha() and not before) or after == ("class",):  # 'y_score', 'prob true class'
+            is_count = key.lstrip("-").isdecimal() and not is_probability
+            if is_count or (len(key) == 1 and key.isalpha() and not before) or after == ("class",):
                 continue
             if before and vocabulary.is_word(before[-1], "negation"):
                 return next(other for other in classes if other != key) if len(classes) == 2 else None
-            return key
+            return self.in_order[-1] if before == ("pre",) else key  # SPSS's 'PRE_1' is for the higher code
         yes = coded_positive(classes) if score.says("negative_column") else None
         return yes and next(key for key in classes if key != yes)
 
@@ -83,23 +90,19 @@ def named_groups(numeric: Sequence[ColumnSample], names: ClassNames, classes: Se
     groups: list[ClassScores] = []
     for (before, after), members in sorted(by_stem.items(), key=lambda item: -len(item[1])):
         alike = {one: key for one in numeric if (key := members.get(one) or _unseen_class(one, before, after))}
-        is_completed = len(alike) > 2 and not _adds_up([*members]) and _adds_up([*alike])
-        columns, keys = zip(*(alike if is_completed else members).items(), strict=True)
-        missing = set(classes) - set(keys)
-        is_shifted = bool(missing) and len(columns) == len(classes)  # numbered from 0 where the classes count from 1
-        if len(columns) < 2 or is_shifted or any(set(columns) & set(group.columns) for group in groups):
-            continue
-        if _could_be_scores(columns, before + after, is_complete=not missing):
-            groups.append(ClassScores(columns, keys, before + after))
+        group, whole = (ClassScores(tuple(each), tuple(each.values()), before + after) for each in (members, alike))
+        group = whole if len(alike) > 2 and not group.adds_up and whole.adds_up else group
+        is_new = len(group.columns) > 1 and not any(set(group.columns) & set(one.columns) for one in groups)
+        if is_new and _could_be_scores(group, classes):
+            groups.append(group)
     return groups
 
 
 def _unseen_class(column: ColumnSample, before: Words, after: Words) -> str:
     middle = column.words[len(before) : len(column.words) - len(after)]
-    name = " ".join(middle)
-    if (*before, *middle, *after) != column.words or column.span[1] > 1 or vocabulary.mentions(name, *SCORE_WORDS):
-        return ""
-    return name if before or after else class_key(column.name)
+    name = " ".join(middle) if before or after else class_key(column.name)
+    is_alike = (*before, *middle, *after) == column.words and column.span[1] <= 1
+    return name if is_alike and not vocabulary.mentions(name, *SCORE_WORDS) else ""
 
 
 def nameless_groups(numeric: Sequence[ColumnSample], order: list[str], labels: Sequence[Keys]) -> list[ClassScores]:
@@ -108,9 +111,10 @@ def nameless_groups(numeric: Sequence[ColumnSample], order: list[str], labels: S
     groups: list[ClassScores] = []
     for start in range(len(shares) - len(order) + 1) if len(order) > 1 else ():
         run = shares[start : start + len(order)]
-        if not (groups and run[0] in groups[-1].columns) and any(one.has_fractions for one in run) and _adds_up(run):
-            stem = tuple(word for word in run[0].words if all(word in column.words for column in run))
-            groups.append(_matched(ClassScores(run, tuple(order), stem, "order"), labels))
+        stem = tuple(word for word in run[0].words if all(word in column.words for column in run))
+        group = ClassScores(run, tuple(order), stem, "order")
+        if not (groups and run[0] in groups[-1].columns) and any(one.has_fractions for one in run) and group.adds_up:
+            groups.append(_matched(group, labels))
     return groups
 
 
@@ -129,24 +133,12 @@ def _matched(group: ClassScores, labels: Sequence[Keys]) -> ClassScores:
     return replace(group, keys=tuple(meant), matched_by="names") if sorted(meant) == sorted(group.keys) else group
 
 
-def _stacked(columns: Sequence[ColumnSample]) -> Floats:
-    return np.column_stack([column.numbers for column in columns if column.numbers is not None])
-
-
-def _adds_up(columns: Sequence[ColumnSample]) -> bool:
-    """To one, or to 100, allowing for rounding."""
-    sums = _stacked(columns).sum(axis=1)
-    sums, slack = sums[~np.isnan(sums)], min(0.1, 0.006 * len(columns))
-    is_positive = all(column.span[0] >= 0 for column in columns)
-    return is_positive and len(sums) > 0 and any(np.mean(abs(sums / whole - 1) <= slack) > 0.95 for whole in (1, 100))
-
-
-def _could_be_scores(columns: Sequence[ColumnSample], stem: Words, is_complete: bool) -> bool:
+def _could_be_scores(group: ClassScores, classes: Sequence[str]) -> bool:
     """Probabilities, logits or votes; not flags that spell out a class, nor 'model 1' and 2, which rise together."""
-    is_named = vocabulary.mentions(" ".join(stem), *OUTPUT_WORDS)
-    if not is_named and not any(column.has_fractions or column.span[1] > 1 for column in columns):
+    stem, is_complete = " ".join(group.words), set(classes) <= set(group.keys)
+    is_shifted = not is_complete and len(group.keys) == len(classes)  # numbered from 0 where the classes count from 1
+    if is_shifted or (np.isin(group.values, (0, 1)).all() and not vocabulary.mentions(stem, *OUTPUT_WORDS)):
         return False
-    first, second = np.nan_to_num(_stacked(columns[:2])).T
-    are_rivals = len(columns) > 2 or bool((first - first.mean()) @ (second - second.mean()) < 0)
-    is_named |= not stem or (stem[-1] != "model" and vocabulary.mentions(" ".join(stem), "outcome", "model"))
-    return _adds_up(columns) or (is_complete and is_named and are_rivals)
+    first, second = (group.values - group.values.mean(axis=0)).T[:2]
+    is_named = not stem or (not stem.endswith("model") and vocabulary.mentions(stem, *OUTPUT_WORDS, "outcome", "model"))
+    return group.adds_up or (is_complete and is_named and (len(group.keys) > 2 or bool(first @ second < 0)))

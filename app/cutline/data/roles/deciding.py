@@ -6,20 +6,20 @@ from cutline.data import vocabulary
 from cutline.data.dataset import Choices
 from cutline.data.roles import asking
 from cutline.data.roles.direction import FEWEST_TO_FOLLOW, is_never_unsure
-from cutline.data.roles.proposals import Fit, Proposal, claim_of, holds_no_classes, propose
+from cutline.data.roles.proposals import CLEARLY_CLOSE, Fit, Proposal, claim_of, holds_no_classes, propose
 from cutline.data.roles.question import Question
 from cutline.data.roles.relations import is_recoding
 from cutline.data.roles.sample import ColumnSample, Strength, TableSample
 from cutline.data.roles.tasks import Task, may_hold_tasks, propose_tasks
 from cutline.data.table import Table
 from cutline.text.formats import quoted
-from cutline.text.problems import Problem
 
 _FEWEST_METRICS = 3
 
 
 def decide(sample: TableSample, choices: Choices) -> Proposal:
     """Raises a Question where the evidence is weak, and a Problem where nothing could be read."""
+    asking.check_given_roles(sample, choices)
     proposals = propose(sample, choices)
     if not choices.truth and all(one.strength < Strength.CERTAIN for one in proposals) and _lists_results(sample):
         raise asking.results_refusal(sample, choices)
@@ -41,8 +41,6 @@ def decide_tasks(table: Table, choices: Choices) -> list[Task]:
     lists, truths = {task.listed_in for task in tasks}, {task.truth for task in tasks}
     if choices.truth:
         return tasks if choices.truth in (lists | truths if choices.task else lists) else []
-    if choices.task and not tasks:
-        raise Problem(f"There is no task {quoted(choices.task)}: the table holds only one.", "Leave the task out.")
     others = (column for column in (sample.columns if sample else ()) if column.name not in lists | truths)
     has_one_truth = any(column.truth_name >= Strength.CONVENTION and column.classes for column in others)
     return tasks if choices.task or not (has_one_truth or choices.predicted or choices.scores) else []
@@ -54,7 +52,7 @@ def _doubts(best: Proposal, others: Sequence[Proposal], passed_over: ColumnSampl
         yield "No column is clearly a model’s predictions or score."
     if best.strength is Strength.NONE and best.has_inputs:
         yield "No column is named like the actual classes. The table may hold only inputs and predictions."
-    if best.strength < Strength.FAIR or any(_is_as_good(rival, best) for rival in others):
+    if best.strength < Strength.FAIR or any(_is_rival(other, best) for other in others):
         yield "More than one column could hold the actual classes."
     if best.strength is Strength.CERTAIN:
         return
@@ -65,9 +63,7 @@ def _doubts(best: Proposal, others: Sequence[Proposal], passed_over: ColumnSampl
     is_sure = is_never_unsure(model.columns[0]) and len(best.truth.values) > FEWEST_TO_FOLLOW / 2
     if model.score and not model.predicted and (is_sure or model.score.says_only("confidence")):
         yield f"{quoted(model.score.name)} may only be the model’s confidence, and {name} its own labels."
-    for rival in filter(lambda one: _outdoes(one, best), others):
-        yield f"{name} could hold the actual classes, but the predictions fit {quoted(rival.truth.name)} better."
-    if best.strength is Strength.FAIR > best.truth.truth_name and _may_be_no_truth(best):
+    if best.strength is Strength.FAIR and best.fit < Fit.BY_NAME and _may_be_no_truth(best):
         yield f"Only {name} could be the actual class, but it may be one of the model’s inputs or its own decision."
 
 
@@ -93,27 +89,27 @@ def _better_named(best: Proposal, others: Sequence[Proposal], sample: TableSampl
     return None
 
 
-def _is_as_good(rival: Proposal, best: Proposal) -> bool:
-    """On the same evidence, or as a second truth with predictions of its own."""
-    is_second = rival.fit >= Fit.PLAIN and rival.truth.says("truth_mark") and not {*rival.outputs} & {*best.outputs}
-    return is_second or (rival.fit, rival.strength) == (best.fit, best.strength)
-
-
-def _outdoes(rival: Proposal, best: Proposal) -> bool:
-    """A strong input can agree with a model better than the truth does, so a conventional name yields less easily."""
-    if rival.fit and rival.models[0].has_named_labels and not any(one.has_named_labels for one in best.models):
+def _is_rival(other: Proposal, best: Proposal) -> bool:
+    """On the same evidence, with the two trading places, with predictions of its own, or by fitting them better."""
+    if other.truth in best.outputs and Strength.FAIR <= other.strength <= best.strength < Strength.STRUCTURE:
         return True
+    has_labels = other.models[0].has_named_labels and not any(one.has_named_labels for one in best.models)
+    is_second = other.truth.says("truth_mark") and set(other.outputs).isdisjoint(best.outputs)
+    if (is_second and other.fit >= Fit.PLAIN) or (has_labels and other.fit and best.strength < Strength.CERTAIN):
+        return True
+    # A strong input can agree with a model better than the truth does, so a conventional name yields less easily.
     may_yield = best.strength is Strength.FAIR or (best.strength is Strength.CONVENTION and not best.is_related)
-    is_rival = may_yield and rival.fit == best.fit and rival.truth not in best.outputs and not rival.is_an_attribute
-    return is_rival and rival.is_related and rival.closeness > best.closeness
+    is_closer = may_yield and other.truth not in best.outputs and other.is_related and other.closeness > best.closeness
+    return other.fit == best.fit and (other.strength == best.strength or is_closer)
 
 
 def _may_be_no_truth(proposal: Proposal) -> bool:
-    """A file of new cases has inputs and predictions, so a column without a name needs more than to fit them."""
+    """A file of new cases has inputs and predictions, so a column needs more than to fit them."""
     first = proposal.models[0]
+    if proposal.truth.truth_name is Strength.FAIR:
+        return proposal.has_inputs and proposal.closeness < CLEARLY_CLOSE
     if first.class_scores and first.class_scores.matched_by == "order" and first.columns[-1].title[-1:].isalpha():
         return True  # the probabilities are named for classes that it does not have
-    is_for_anything = not first.predicted and not first.columns[0].is_share  # such as a predicted price
-    is_doubtful = proposal.has_inputs and (is_for_anything or not proposal.is_related)
-    is_doubtful |= is_for_anything and any(one.says("predicted") for one in proposal.outputs)
-    return proposal.is_an_attribute or (proposal.fit < Fit.BY_NAME and is_doubtful)
+    if not first.predicted and not first.columns[0].is_share:  # it may be for anything, as a predicted price is
+        return proposal.has_inputs or any(one.says("predicted") for one in proposal.outputs)
+    return proposal.fit is Fit.LOOSE or (proposal.has_inputs and not proposal.is_related)

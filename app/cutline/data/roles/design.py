@@ -12,6 +12,7 @@ from cutline.data.roles.question import Answer, Question, flag
 from cutline.data.roles.sample import ColumnSample, TableSample
 from cutline.data.table import Column
 from cutline.text.formats import quoted
+from cutline.text.problems import Problem
 
 _BODY_WEIGHTS = (25, 350)  # of the typical person, in kilograms or pounds
 
@@ -24,11 +25,21 @@ def find_count(sample: TableSample, used: Sequence[ColumnSample], choices: Choic
     if stated and not stated.has_fractions and choices.weight is None:
         return stated
     spare = [one for one in sample.columns if one not in used and one.column.named and one.name != choices.weight]
-    classes = len(used[0].classes)
-    has_only_labels = len(used) == 2 and len(used[1].classes) == classes
-    is_cell_list = has_only_labels and len(spare) == 1 and 4 <= sample.size <= classes**2
-    counts = [one for one in spare if _could_count(one, least_top=2 * classes if is_cell_list else np.inf)]
+    is_cell_list = _lists_cells(used, spare)
+    least_top = 2 * len(used[0].classes) if is_cell_list else np.inf
+    counts = [one for one in spare if _could_count(one, least_top)]
+    if is_cell_list and not counts and any(one.says("percent", "proportion") for one in spare):
+        what = "The table has a share for each pair of classes, but no counts."
+        raise Problem(what, "Open the counts, or the file that has a row for each case.")
     return next((column for column in counts if _lists_kinds(column, used, spare)), None)
+
+
+def _lists_cells(used: Sequence[ColumnSample], spare: Sequence[ColumnSample]) -> bool:
+    """Whether its rows are a matrix's cells: all of them, or some with nothing but one number beside them."""
+    classes, rows = len(used[0].classes), len(used[0].values)
+    has_only_labels = len(used) == 2 and len(used[1].classes) == classes
+    has_their_size = 4 <= rows <= classes**2 and (len(spare) == 1 or rows == classes**2)
+    return has_only_labels and has_their_size and _are_distinct(used)
 
 
 def _could_count(column: ColumnSample, least_top: float) -> bool:
@@ -49,8 +60,12 @@ def _lists_kinds(count: ColumnSample, used: Sequence[ColumnSample], spare: Seque
     # Scores that never repeat belong to single cases, beside which 'n' is just another number.
     if any(column.distinct > max(12, 0.75 * len(column.values)) for column in kinds[1:]):
         kinds = [column for column in kinds if column.sizes and column.distinct <= 12] or kinds[:1]
-    cells = np.column_stack([np.nan_to_num(column.values.astype(float)) for column in kinds])
-    return count.says("frequency") or len(np.unique(cells, axis=0)) == len(cells)
+    return count.says("frequency") or _are_distinct(kinds)
+
+
+def _are_distinct(columns: Sequence[ColumnSample]) -> bool:
+    cells = np.column_stack([np.nan_to_num(column.values.astype(float)) for column in columns])
+    return len(np.unique(cells, axis=0)) == len(cells)
 
 
 def find_weight(sample: TableSample, used: Sequence[ColumnSample], choices: Choices) -> ColumnSample | None:

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, replace
 
-from cutline.data.cases.classes import natural_order
 from cutline.data.cases.non_classes import is_no_answer
 from cutline.data.cases.translation import is_other_pair
 from cutline.data.roles import findings
@@ -46,9 +45,8 @@ def is_never_unsure(score: ColumnSample) -> bool:
 
 
 def is_confidence(labels: ColumnSample, score: ColumnSample) -> bool:
-    if not is_never_unsure(score) or sum(not is_no_answer(key) for key in labels.classes) > 2:
-        return False
-    return len(labels.values) <= FEWEST_TO_FOLLOW or not is_cut_from(labels, score)
+    is_between_two = is_never_unsure(score) and sum(not is_no_answer(key) for key in labels.classes) <= 2
+    return is_between_two and (len(labels.values) <= FEWEST_TO_FOLLOW or not is_cut_from(labels, score))
 
 
 def among_many(labels: ColumnSample | None, score: ColumnSample, classes: int, is_given: bool) -> Output:
@@ -72,7 +70,7 @@ def between_two(output: Output, score: ColumnSample, truth: ColumnSample, is_giv
         return replace(output, points_to=named or classes[lean < 0])
     if labels and not is_given and score.says("confidence", "truth"):
         return Output(labels, note=findings.confidence_unused(score.name))
-    if lean and not is_given and len(score.values) >= 2 * FEWEST_TO_FOLLOW and not score.says_only(*OUTPUT_WORDS):
-        return Output(labels, note=findings.taken_as_inputs((score.name,)))  # the labels have nothing to do with it
-    is_from_spss = score.words[:1] == ("pre",) and truth.column.levels is None  # which predicts the higher code
-    return replace(output, points_to=natural_order(classes)[-1]) if is_from_spss else output
+    is_doubtful = len(score.values) >= 2 * FEWEST_TO_FOLLOW and not score.says_only(*OUTPUT_WORDS)
+    if lean and not is_given and (is_doubtful or score.distinct == 2):  # the labels have nothing to do with it
+        return Output(labels, note=findings.taken_as_inputs((score.name,)))
+    return output

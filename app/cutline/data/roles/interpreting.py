@@ -7,7 +7,7 @@ from cutline.data.roles import design, findings, repeats
 from cutline.data.roles.deciding import decide
 from cutline.data.roles.direction import Output
 from cutline.data.roles.filters import chosen_rows
-from cutline.data.roles.sample import ColumnSample, Strength, TableSample
+from cutline.data.roles.sample import Strength, TableSample
 from cutline.data.table import Table
 
 
@@ -18,11 +18,10 @@ def reading_of(table: Table, choices: Choices) -> Reading:
     proposal = decide(sample, choices)
     used = [proposal.truth, *proposal.outputs]
     count = design.find_count(sample, used, choices)
-    used += filter(None, [count])
-    weight = design.find_weight(sample, used, choices)
-    used += filter(None, [weight])
+    weight = design.find_weight(sample, [*used, count] if count else used, choices)
+    used += filter(None, [count, weight])
     fold = repeats.find_fold(sample, used)
-    cluster = repeats.find_cluster(sample, used, fold, choices) if not count or choices.cluster else None
+    cluster = repeats.find_cluster(sample, used, fold, choices)
     case = design.find_id(sample, [*used, *filter(None, [fold])], choices)
     reason = [proposal.reason] if proposal.strength is Strength.FAIR and not proposal.truth.truth_name else []
     model_notes = [model.note for model in proposal.models if model.note]
@@ -34,26 +33,21 @@ def reading_of(table: Table, choices: Choices) -> Reading:
         proposal.truth.name,
         tuple(map(_model_reading, proposal.models)),
         sample.rows,
-        count=_name(count),
-        weight=_name(weight),
-        cluster=_name(cluster),
-        id=_name(case),
-        fold=_name(fold),
+        count=count.name if count else None,
+        weight=weight.name if weight else None,
+        cluster=cluster.name if cluster and (choices.cluster or not count) else None,
+        id=case.name if case else None,
+        fold=fold.name if fold else None,
         split=split,
         notes=(*notes, *reason, *proposal.notes, *model_notes),
     )
 
 
 def _model_reading(model: Output) -> ModelReading:
-    group = model.class_scores
-    if group is None:
-        labels, score, confidence = map(_name, (model.predicted, model.score, model.confidence))
+    labels, score, confidence = (one.name if one else None for one in (model.predicted, model.score, model.confidence))
+    if (group := model.class_scores) is None:
         return ModelReading(labels, score, (), "", model.is_confidence, model.points_to, model.named_for, confidence)
     stem = " ".join(group.words)
     name = stem if len(stem) > 1 and not vocabulary.is_word(stem, "probability") else "probabilities"
     scores = tuple((column.name, key) for column, key in zip(group.columns, group.keys, strict=True))
-    return ModelReading(_name(model.predicted), class_scores=scores, name="" if model.predicted else name)
-
-
-def _name(column: ColumnSample | None) -> str | None:
-    return column.name if column else None
+    return ModelReading(labels, class_scores=scores, name="" if labels else name)

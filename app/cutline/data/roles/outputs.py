@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import product
+from itertools import chain, product
 
 import numpy as np
 
@@ -19,6 +19,7 @@ Columns = Sequence[ColumnSample]
 Scores = ColumnSample | ClassScores
 
 MOST_MODELS = 50
+_PLAIN_WORDS = (*OUTPUT_WORDS, "model", "outcome")
 _NAMED_OVERLAP, _UNNAMED_OVERLAP = 0.4, 0.9  # of labels with the truth's classes: a language model writes much else
 _MOST_UNNAMED = 4  # columns beside a truth such as 'class'; more of a kind are a table's inputs
 
@@ -29,16 +30,17 @@ class OutputFinder:
         self._sample, self._truth, self._choices = sample, truth, choices
         self._given_labels = [sample.find(choices.predicted)] if choices.predicted else []
         self._given_scores = list(dict.fromkeys(map(sample.find, choices.scores or ())))
-        self._free = _without_other_tasks([one for one in free if self._could_be_output(one)], truth)
-        self._alike = [column for column in self._free if self._shares_classes(column)]
+        self._free = _without_other_tasks(list(filter(self._could_be_output, free)), truth)
+        self._alike = list(filter(self._shares_classes, self._free))
         self._called = [column for column in self._alike if column.says("predicted") or column is truth.twin]
-        self._recoded = [column for column in self._free if column not in self._alike and self._is_recoded(column)]
-        labels = {*self._alike, *self._recoded}
-        self._numeric = [column for column in self._free if column.numbers is not None and column not in labels]
+        rest = [column for column in self._free if column not in self._alike]
+        self._recoded = list(filter(self._is_recoded, rest))
+        self._numeric = [column for column in rest if column.numbers is not None and column not in self._recoded]
+        self._aside = [column for column in sample.columns if column.has_fractions and column.is_bookkeeping]
         self._names = ClassNames(sample, [truth, *(self._given_labels or self._called[:3])])
         # The columns that could be a table's inputs: not its text, names or dates.
         self.others = [one for one in self._free if one.numbers is not None or 0 < 2 * one.distinct <= len(one.values)]
-        self.inputs: list[ColumnSample] = []  # named like scores, and taken for none
+        self.inputs: tuple[str, ...] = ()  # the columns that are named like scores, and taken for none
 
     def evident(self) -> list[Output]:
         """The models that the user, a name or the structure shows; in the order named, else in the file's."""
@@ -51,8 +53,7 @@ class OutputFinder:
             outputs.sort(key=lambda output: min(column.place for column in output.columns))
         elif not choices.predicted:
             outputs = [one for one in outputs if one.score or one.class_scores]
-        usable = (self._directed(output, outputs) for output in outputs[:MOST_MODELS])
-        return [output for output in usable if output.columns]
+        return [output for output in map(self._directed, outputs[:MOST_MODELS]) if output.columns]
 
     def conceivable(self) -> list[Output]:
         """Each column that merely could be a model's output, such as one without any error."""
@@ -61,8 +62,7 @@ class OutputFinder:
         namesakes = (one for one in self._sample.columns if one is not truth and set(one.words) & set(truth.words))
         flawless = (one for one in namesakes if one.classes == truth.classes and not one.says("truth"))
         labels = dict.fromkeys([*named, *self._alike, *flawless]) if choices.predicted is None else {}
-        spare = [one for one in self._sample.columns if one.is_bookkeeping and one.has_fractions]
-        scores = [*self._numeric, *spare] if len(truth.classes) == 2 and choices.scores is None else []
+        scores = [*self._numeric, *self._aside] if len(truth.classes) == 2 and choices.scores is None else []
         return [*map(Output, labels), *(Output(score=score) for score in scores if score not in labels)]
 
     # ---- Predicted labels
@@ -107,7 +107,7 @@ class OutputFinder:
             unnamed = [one for one in unnamed if self._is_a_models(one, scores)]
         own = [one for one in called if one.classes == truth.classes]
         kept = own + [one for one in (*called, *unnamed) if not any(is_recoding(one, other) for other in own)]
-        return kept if kept or any(isinstance(score, ClassScores) for score in scores) else self._recoded[:1]
+        return kept if kept or ClassScores in map(type, scores) else self._recoded[:1]
 
     def _is_a_models(self, labels: ColumnSample, scores: Sequence[Scores]) -> bool:
         """By its name, though 'screened before' over yes and no is an input, or by following from a score."""
@@ -130,7 +130,7 @@ class OutputFinder:
         truth, labels = self._truth, [*self._given_labels, *self._alike[:5]]
         numeric = [column for column in columns if column.numbers is not None]
         groups = named_groups(numeric, self._names, truth.classes)
-        grouped = {column for group in groups for column in group.columns}
+        grouped = set(chain.from_iterable(group.columns for group in groups))
         if columns is not self._given_scores or len(truth.classes) > 2:  # two that were asked for are two models
             order = [key for key in self._names.in_order if key in truth.classes or len(truth.classes) > 2]
             high = class_key(self._choices.higher_means or self._choices.positive or "")
@@ -142,47 +142,51 @@ class OutputFinder:
         return list(dict.fromkeys(home.get(column, column) for column in columns))
 
     def _scores(self) -> list[Scores]:
-        """Class scores, the lone scores with the best evidence, and others that are named and placed like those."""
-        found = self._grouped([column for column in self._free if column not in self._called])
+        spare = [one for one in self._aside if self._names.readings(one)]  # 'error' may be a class
+        found = self._grouped([one for one in (*self._free, *spare) if one not in self._called])
         groups = [one for one in found if isinstance(one, ClassScores)]
         groups = [group for group in groups if np.abs(group.values).max() <= 1] or groups  # not their logits too
         if any(len(group.keys) > 2 >= len(self._truth.classes) for group in groups):
             return [*groups]  # the model knows more classes than these rows have, so no lone score is one of two
-        grades = {one: grade for one in self._numeric if one in found and (grade := self._grade(one))}
-        lone = _without_restatements([*grades][:MOST_MODELS], groups)
-        if not groups and (bare := self._bare_scores(lone)):
-            return [*bare]
-        sure = [one for one in lone if grades[one] is Strength.CERTAIN] + [group.columns[0] for group in groups]
-        if not sure:
-            is_named = any(grades[one] is Strength.FAIR for one in lone)
-            return [*lone] if is_named or all(one.is_share for one in self.others) else []
-        words, first = {word for one in sure for word in one.words}, min(one.place for one in (self._truth, *sure))
-        self.inputs = [one for one in lone if one not in sure and (one.place < first or words.isdisjoint(one.words))]
-        return [*groups, *(score for score in lone if score not in self.inputs)]
+        named = [one for one in self._numeric if one in found and (self._is_sure(one) or self._is_called_score(one))]
+        lone = _without_restatements(named[:MOST_MODELS], groups)
+        return [*groups, *((not groups and self._bare_scores(lone)) or self._without_inputs(lone, groups))]
 
-    def _grade(self, column: ColumnSample) -> Strength:
-        """Of the evidence that it is a score. 'engagement score' and 'rain_prob' may be inputs."""
-        truth = self._truth
-        if column.says("truth", "id") and not column.says(*SCORE_WORDS) and "p" not in column.words:
-            return Strength.NONE
-        is_named = column.says(*OUTPUT_WORDS) or (column.is_share and column.says("model"))
-        is_plain = is_named and column.says_only(*OUTPUT_WORDS, "model", "outcome")
-        is_namesake = column.says(*OUTPUT_WORDS) and is_named_after(column, truth)
-        is_lone = len(self._numeric) < 3 and not any(one.says(*SCORE_WORDS) for one in self._numeric)
-        could_give_labels = is_named or (is_lone and column.has_fractions and len(truth.values) >= FEWEST_TO_FOLLOW)
-        cut = (one for one in self._alike[:10] if could_give_labels and is_cut_from(one, column))
-        # Labels without an error can be cut from any strong input, so they vouch only for a probability.
-        gave_labels = any(column.is_share or not is_recoding(labels, truth) for labels in cut)
-        if (is_plain and column.has_fractions) or is_namesake or gave_labels or column is truth.twin:
-            return Strength.CERTAIN
-        is_percent = column.says("probability", "confidence") and 0 <= column.span[0] <= column.span[1] <= 100
-        is_for_a_class = column.is_share and ("p" in column.words or self._names.named_by(column, truth.classes))
-        if column.says("predicted") or is_percent or is_for_a_class:
-            return Strength.FAIR
-        if is_plain:  # whole numbers, which are in doubt beside other kinds of score
-            has_rivals = any(one.says("score") and not one.says_only(*OUTPUT_WORDS, "model") for one in self._numeric)
-            return Strength.RESEMBLANCE if has_rivals else Strength.FAIR
-        return Strength.RESEMBLANCE if column.is_share and column.says("score") else Strength.NONE
+    def _without_inputs(self, lone: Columns, groups: Sequence[ClassScores]) -> Columns:
+        """Beside a sure model, 'test score' and 'rain_prob' are models only if they are named and placed like it."""
+        sure = [*filter(self._is_sure, lone), *(group.columns[0] for group in groups)]
+        if not sure:
+            return [] if all(map(self._may_be_input, lone)) and not all(one.is_share for one in self.others) else lone
+        words, first = {word for one in sure for word in one.words}, min(one.place for one in (self._truth, *sure))
+        kept = [one for one in lone if one in sure or (one.place > first and not words.isdisjoint(one.words))]
+        self.inputs = tuple(one.name for one in lone if one not in kept)
+        return kept
+
+    def _is_sure(self, score: ColumnSample) -> bool:
+        """By a name that says nothing else or is the truth's, or as the labels were cut from it."""
+        is_called = score.says(*OUTPUT_WORDS) or (score.is_share and score.says("model"))
+        is_plain = score.has_fractions and score.says_only(*_PLAIN_WORDS)
+        if (is_called and (is_plain or is_named_after(score, self._truth))) or score is self._truth.twin:
+            return True
+        # Labels can be cut from any strong input: by chance if there are many inputs, or if the labels have no error.
+        is_lone = len(self._numeric) < 3 and score.has_fractions and len(score.values) >= FEWEST_TO_FOLLOW
+        cut = (labels for labels in self._alike[:10] if (is_called or is_lone) and is_cut_from(labels, score))
+        return any(score.is_share or not is_recoding(labels, self._truth) for labels in cut)
+
+    def _is_called_score(self, column: ColumnSample) -> bool:
+        """A score's word inside a longer name counts only over numbers that look like probabilities."""
+        if column.says("predicted") or (column.says(*SCORE_WORDS) and column.says_only(*_PLAIN_WORDS)):
+            return True
+        if column.is_share and not column.truth_name:
+            is_for_a_class = "p" in column.words or self._names.named_by(column, self._truth.classes) is not None
+            return is_for_a_class or column.says(*SCORE_WORDS)
+        return column.says("probability", "confidence") and 0 <= column.span[0] <= column.span[1] <= 100
+
+    def _may_be_input(self, score: ColumnSample) -> bool:
+        """As 'engagement score' may, and so any whole numbers beside it."""
+        doubted = [score] if score.has_fractions else self._numeric
+        is_doubtful = any(one.says("score") and not one.says_only(*_PLAIN_WORDS) for one in doubted)
+        return is_doubtful and not score.says("probability", "predicted")
 
     def _bare_scores(self, named: Columns) -> Columns:
         """One marker alone; or little but probabilities, for which 'xgb' or the name of the truth vouches."""
@@ -209,11 +213,11 @@ class OutputFinder:
         outputs += [Output(partner.get(one), class_scores=one) for one in scores if isinstance(one, ClassScores)]
         return outputs + [Output(label) for label in labels if label not in partner.values()]
 
-    def _directed(self, output: Output, every: Sequence[Output]) -> Output:
+    def _directed(self, output: Output) -> Output:
         score, labels, classes, choices = output.score, output.predicted, self._truth.classes, self._choices
         if score is None:
             return output
-        named, is_given = self._named_class(score, every), score in self._given_scores
+        named, is_given = self._named_class(score), score in self._given_scores
         if not labels and not is_given and score.says("confidence") and self._sample.called_predictions:
             return Output()  # the confidence is in labels that do not fit this truth
         is_open = not choices.exact_labels and not labels and unlabelled_code(classes, self._sample.renames)
@@ -223,11 +227,11 @@ class OutputFinder:
             return replace(output, points_to=named)
         return among_many(labels, score, len(classes), is_given)
 
-    def _named_class(self, score: ColumnSample, every: Sequence[Output]) -> str | None:
-        """By the score's name, unless 'prob_0' and 'prob_1' number two models, or as a column states on every row."""
-        named = None if score.twin else self._names.named_by(score, self._truth.classes)
-        if named and named.isdecimal() and sum(one.columns[-1].words[:-1] == score.words[:-1] for one in every) > 1:
-            return None
+    def _named_class(self, score: ColumnSample) -> str | None:
+        """By its name, unless 'prob_0' and 'prob_1' number two models, or as a column states on every row."""
+        alike = [one for one in self._given_scores or self._numeric if one.words[:-1] == score.words[:-1]]
+        is_numbered = len(alike) > 1 and len(self._truth.classes) == 2 and "".join(score.words[-1:]).isdecimal()
+        named = None if score.twin or is_numbered else self._names.named_by(score, self._truth.classes)
         saying = (one for one in self._sample.columns if one.says("score_class") and one.distinct == 1)
         return named or next((key for column in saying for key in column.classes if key in self._truth.classes), None)
 
@@ -237,12 +241,10 @@ def _without_other_tasks(free: Columns, truth: ColumnSample) -> list[ColumnSampl
     outputs = [column for column in free if column.says(*OUTPUT_WORDS)][:MOST_MODELS]
     inputs = [column for column in free if not column.says(*OUTPUT_WORDS) and not column.is_called_model]
     own = [output for output in outputs if is_named_after(output, truth)]
-    foreign: set[ColumnSample] = set()
-    for output, other in product(set(outputs) - set(own), inputs):
-        are_amounts = other.has_fractions and not other.is_share and not output.says(*SCORE_WORDS)
-        if (are_amounts or (own and other.classes == truth.classes)) and is_named_after(output, other):
-            foreign |= {output, other}
-    return [column for column in free if column not in foreign]
+    rivals = [column for column in inputs if own and column.classes == truth.classes]
+    amounts = ([one for one in columns if one.has_fractions and not one.is_share] for columns in (outputs, inputs))
+    pairs = [pair for pair in (*product(*amounts), *product(set(outputs) - set(own), rivals)) if is_named_after(*pair)]
+    return [column for column in free if not any(column in pair for pair in pairs)]
 
 
 def _shared_name(labels: ColumnSample, score: Scores) -> float:
@@ -255,12 +257,11 @@ def _without_restatements(lone: Columns, groups: Sequence[ClassScores]) -> list[
     if groups or len(lone) > 1:
         lone = [one for one in lone if not one.says("truth") and not (groups and one.says_only("confidence"))]
     known = [values for group in groups for values in (*group.values.T[:3], group.values.max(axis=1))]
-    shares, kept = [], []
+    kept: list[ColumnSample] = []
     for score in sorted(lone, key=lambda one: (one.says("confidence"), not one.is_share)):
-        values = np.asarray(score.numbers)
-        versions = known + shares if not score.is_share or score.says("confidence") else known
-        if not any(ranks_like(values, version) for version in versions):
+        shares = [np.asarray(one.numbers) for one in kept if one.is_share]
+        versions = known + [np.abs(each - 0.5) for each in shares if np.nanmin(each) < 0.5 < np.nanmax(each)]
+        versions += shares if not score.is_share or score.says("confidence") else []
+        if not any(ranks_like(np.asarray(score.numbers), version) for version in versions):
             kept.append(score)
-            shares += [values] if score.is_share else []
-            known += [np.abs(values - 0.5)] if score.is_share and score.span[0] < 0.5 < score.span[1] else []
     return kept

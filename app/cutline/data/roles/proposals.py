@@ -12,11 +12,9 @@ from cutline.data.roles.direction import FEWEST_TO_FOLLOW, Output
 from cutline.data.roles.outputs import Columns, OutputFinder
 from cutline.data.roles.relations import is_cut_from, is_named_after, is_recoding, kappa, keys_like, leaning
 from cutline.data.roles.sample import OUTPUT_WORDS, SCORE_WORDS, ColumnSample, Strength, TableSample
-from cutline.text import formats
 from cutline.text.findings import Finding
-from cutline.text.problems import Problem
 
-_CLEARLY_CLOSE, _STANDARD_ERRORS = 0.15, 2.5
+CLEARLY_CLOSE, _STANDARD_ERRORS = 0.15, 2.5
 _MOST_CANDIDATES, _EDGE_COLUMNS = 25, 30
 
 
@@ -24,7 +22,7 @@ class Fit(IntEnum):
     """Of the models to the truth."""
 
     GUESSED = 0  # nothing says that the column is a model's
-    LOOSE = 1  # the labels are in another coding, or miss many of the truth's rows
+    LOOSE = 1  # the labels are in another coding or miss many of the truth's rows, or it is hardly ever predicted
     PLAIN = 2
     BY_NAME = 3  # the models' labels or headings have the truth's own words
 
@@ -43,11 +41,6 @@ class Proposal:
     def outputs(self) -> list[ColumnSample]:
         return [column for model in self.models for column in model.columns]
 
-    @property
-    def is_an_attribute(self) -> bool:
-        """Whether its truth is named for what describes a person or a run, as 'sex' and 'model' are."""
-        return (self.truth.says("attribute") or self.truth.says_only("setting")) and self.fit < Fit.BY_NAME
-
     @cached_property
     def closeness(self) -> float:
         """From 0 to 1, how closely the model follows this truth. It can raise a doubt, but never settle one."""
@@ -61,24 +54,26 @@ class Proposal:
     def is_related(self) -> bool:
         """Whether the model follows this truth beyond chance."""
         rarer = self.truth.sizes.total() - max(self.truth.sizes.values())
-        return self.closeness > max(_CLEARLY_CLOSE, _STANDARD_ERRORS / math.sqrt(max(1, 2 * rarer)))
+        return self.closeness > max(CLEARLY_CLOSE, _STANDARD_ERRORS / math.sqrt(max(1, 2 * rarer)))
 
     @cached_property
     def is_circular(self) -> bool:
         """Whether the truth follows exactly from the model, as the model's own labels would, by number or by name."""
-        truth, model, labels = self.truth, self.models[0], self.models[0].predicted
-        is_cut = model.score and is_cut_from(truth, model.score)
-        is_winner = model.class_scores and model.class_scores.agreement(truth.keys) == 1
-        is_its_label = bool(is_cut or is_winner) and not model.has_named_labels and len(self.models) == 1
+        truth, labels = self.truth, self.models[0].predicted
+        bare = [model for model in self.models if not model.has_named_labels]
+        own = [model for model in bare if len(self.models) == 1 or is_named_after(model.columns[-1], truth)]
+        is_cut = any(is_cut_from(truth, model.score) for model in own if model.score)
+        is_winner = any(model.class_scores.agreement(truth.keys) == 1 for model in own if model.class_scores)
         is_repeat = labels is not None and labels.classes != truth.classes and is_recoding(labels, truth)
-        return len(truth.values) >= FEWEST_TO_FOLLOW and len(truth.classes) > 1 and (is_its_label or is_repeat)
+        return len(truth.values) >= FEWEST_TO_FOLLOW and len(truth.classes) > 1 and (is_cut or is_winner or is_repeat)
 
 
 def propose(sample: TableSample, choices: Choices) -> list[Proposal]:
     """The likeliest first."""
     free = _free_columns(sample, choices)
     if choices.truth:
-        return _readings_of(given_truth(sample, choices.truth), sample, choices, free)
+        truth = given_truth(sample, choices.truth)
+        return _readings_of(truth, sample, choices, free) if truth.classes else []
     # Of a wide table's columns, those that a name speaks for and then those at either end.
     candidates = [column for column in free if could_be_truth(column, sample)]
     candidates.sort(key=lambda one: (-claim_of(one, sample), min(one.place, free[-1].place - one.place)))
@@ -88,14 +83,12 @@ def propose(sample: TableSample, choices: Choices) -> list[Proposal]:
         is_settled = any(one.fit >= Fit.PLAIN and one.strength is Strength.CERTAIN for one in proposals)
         if not is_settled or truth.truth_name is Strength.CERTAIN or truth.says("truth_mark"):
             proposals += _readings_of(truth, sample, choices, free)
-    proposals = [one for one in proposals if not _is_model_of_another(one, proposals)] or proposals
-    proposals = list(_without_recodings(proposals))
-    best_fit = max((proposal.fit for proposal in proposals), default=Fit.GUESSED)
-    fitting = [one for one in proposals if one.fit == best_fit and not (len(proposals) > 1 and one.is_an_attribute)]
-    if len(fitting) == 1 and best_fit > Fit.GUESSED and fitting[0].strength < Strength.FAIR:
-        reason = findings.only_fitting_column(fitting[0].truth.name)
-        proposals[proposals.index(fitting[0])] = replace(fitting[0], strength=Strength.FAIR, reason=reason)
-    return sorted(proposals, key=lambda proposal: (-proposal.fit, -proposal.strength))
+    kept = [one for one in proposals if not _is_model_of_another(one, proposals)]
+    ranked = sorted(_without_recodings(kept or proposals), key=lambda one: (-one.fit, -one.strength))
+    fits = [one.fit for one in ranked]
+    if any(fits) and fits.count(fits[0]) == 1 and (best := ranked[0]).strength < Strength.FAIR:
+        ranked[0] = replace(best, strength=Strength.FAIR, reason=findings.only_fitting_column(best.truth.name))
+    return ranked
 
 
 def could_be_truth(column: ColumnSample, sample: TableSample) -> bool:
@@ -131,12 +124,8 @@ def given_truth(sample: TableSample, name: str) -> ColumnSample:
 
 def _free_columns(sample: TableSample, choices: Choices) -> list[ColumnSample]:
     """Those that have no role yet. In the middle of a wide table, unnamed numbers count only as probabilities."""
-    roles = [sample.find(name) for name in (choices.predicted, *dict.fromkeys(choices.scores or ())) if name]
-    roles += [given_truth(sample, choices.truth)] if choices.truth else []
-    if twice := [column.name for column in roles if roles.count(column) > 1]:
-        raise Problem(f"{formats.quoted(twice[0])} cannot have two roles.", "Choose another column for one.")
-    others = (choices.count, choices.weight, choices.cluster, choices.id, sample.table.weight_column)
-    taken = {*roles, *(sample.find(name) for name in others if name)}
+    named = (choices.predicted, *(choices.scores or ()), choices.count, choices.weight, choices.cluster, choices.id)
+    taken = {sample.find(name) for name in (*named, sample.table.weight_column) if name}
     middle = sample.columns[_EDGE_COLUMNS:-_EDGE_COLUMNS] if len(sample.columns) > 5 * _EDGE_COLUMNS else []
     unnamed = (one for one in middle if not one.says(*OUTPUT_WORDS, "model") and not claim_of(one, sample))
     taken.update(one for one in unnamed if not (one.column.levels or one.is_share or one.span[1] == 0))
@@ -145,21 +134,18 @@ def _free_columns(sample: TableSample, choices: Choices) -> list[ColumnSample]:
 
 def _readings_of(truth: ColumnSample, sample: TableSample, choices: Choices, free: Columns) -> list[Proposal]:
     """The one with its evident models; failing that, one for each column that could be a model's."""
-    if not truth.classes:
-        return []
     finder = OutputFinder(sample, truth, choices, free)
     models = finder.evident()
-    inputs = tuple(column.name for column in finder.inputs if choices.scores is None)
-    notes = (findings.taken_as_inputs(inputs),) if inputs else ()
+    notes = (findings.taken_as_inputs(finder.inputs),) if finder.inputs and choices.scores is None else ()
     strength, reason = max(_evidence(truth, models, sample), key=lambda found: found[0])
     strength = Strength.CERTAIN if choices.truth else strength
     if not models:
         return [Proposal(truth, [output], Fit.GUESSED, strength, reason) for output in finder.conceivable()]
     has_inputs = not set(finder.others) <= {column for model in models for column in model.columns}
-    return [Proposal(truth, models, _fit(truth, models), strength, reason, has_inputs, notes)]
+    return [Proposal(truth, models, _fit(truth, models, strength), strength, reason, has_inputs, notes)]
 
 
-def _fit(truth: ColumnSample, models: Sequence[Output]) -> Fit:
+def _fit(truth: ColumnSample, models: Sequence[Output], strength: Strength) -> Fit:
     labels = [model.predicted for model in models if model.predicted]
     is_named = any(model.class_scores and not model.class_scores.matched_by for model in models)
     if labels and not is_named:
@@ -167,7 +153,10 @@ def _fit(truth: ColumnSample, models: Sequence[Output]) -> Fit:
         if not covered or (len(truth.classes) > 2 and covered < (0.9 if truth.truth_name < Strength.FAIR else 0.5)):
             return Fit.LOOSE
         is_named = (labels[0].says("predicted") or labels[0].is_called_model) and labels[0].has_own_words
-    return Fit.BY_NAME if is_named and truth.has_own_words else Fit.PLAIN
+    if is_named and truth.has_own_words:
+        return Fit.BY_NAME
+    is_attribute = truth.says("attribute") or truth.says_only("setting")  # 'sex' and 'model' describe a case or a run
+    return Fit.LOOSE if is_attribute and strength < Strength.FAIR else Fit.PLAIN
 
 
 def _evidence(truth: ColumnSample, models: Sequence[Output], sample: TableSample) -> Iterator[tuple[Strength, Finding]]:

@@ -52,8 +52,8 @@ def leaning(score: ColumnSample, keys: Keys, key: str) -> float:
     """From 1 if this class's rows all score higher than the others, to -1 if all lower; 0 if there is no telling."""
     if score.numbers is None:
         return 0.0
-    known, is_own = ~np.isnan(score.numbers) & (keys != ""), keys == key
-    own, others = score.numbers[known & is_own], np.sort(score.numbers[known & ~is_own])
+    known = ~np.isnan(score.numbers) & (keys != "")
+    own, others = score.numbers[known & (keys == key)], np.sort(score.numbers[known & (keys != key)])
     below = np.searchsorted(others, own, "left").sum() + np.searchsorted(others, own, "right").sum()
     return float(below / (len(own) * len(others)) - 1) if len(own) and len(others) else 0.0
 

@@ -2,8 +2,9 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from enum import IntEnum
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -114,9 +115,9 @@ class ColumnSample:
 
     @cached_property
     def is_id(self) -> bool:
-        if not self.says("id") or self.says(*OUTPUT_WORDS, "truth", "outcome") or self.has_fractions:
-            return False
-        return self.distinct > 2 or len(self.values) < 10 or self.column.levels is not None  # not 'case' or control
+        """Not 'case' over zeros and ones, which stands against controls."""
+        is_named = self.says("id") and not self.says(*OUTPUT_WORDS, "truth", "outcome") and not self.has_fractions
+        return is_named and (self.distinct > 2 or len(self.values) < 10 or bool(self.column.levels))
 
     @cached_property
     def is_bookkeeping(self) -> bool:
@@ -132,14 +133,12 @@ class ColumnSample:
     @cached_property
     def keys(self) -> Keys:
         """All missing if the column holds names or measurements, rather than codes such as 401.9."""
-        none = np.full(len(self.values), "", dtype=object)
-        if self.has_fractions and self.distinct > 10 and (self.is_share or 4 * self.distinct > 3 * len(none)):
-            return none
-        try:
-            labels = Labels.of(self.column.take(self._rows))
-        except Problem:
-            return none
-        return np.array([*(self._renames.get(key, key) for key in labels.keys), ""], dtype=object)[labels.codes]
+        is_varied = self.distinct > 10 and (self.is_share or 4 * self.distinct > 3 * len(self.values))
+        if not (self.has_fractions and is_varied):
+            with suppress(Problem):
+                labels = Labels.of(self.column.take(self._rows))
+                return np.array([*(self._renames.get(key, key) for key in labels.keys), ""], object)[labels.codes]
+        return np.full(len(self.values), "", dtype=object)
 
     @cached_property
     def sizes(self) -> Counter[str]:
@@ -168,8 +167,7 @@ class TableSample:
         self.renames = {class_key(old): class_key(new) for old, new in renames}
         drawn = self._drawn() if rows is None else rows[self._drawn()]
         self.columns = [ColumnSample(column, place, drawn, self.renames) for place, column in enumerate(table.columns)]
-        self._whole_labels: dict[ColumnSample, Labels] = {}
-        _discount_class_names(self.columns)
+        self.whole_labels = cache(self._whole_labels)
         _pair_twins(self.columns, table.shared_names)
         self.called_predictions = [column for column in self.columns if column.says("predicted")][:10]
 
@@ -180,10 +178,8 @@ class TableSample:
         """All the rows that passed the filters."""
         return column if self.rows is None else column.take(self.rows)
 
-    def whole_labels(self, column: ColumnSample) -> Labels:
-        if column not in self._whole_labels:
-            self._whole_labels[column] = Labels.of(self.whole(column.column))
-        return self._whole_labels[column]
+    def _whole_labels(self, column: ColumnSample) -> Labels:
+        return Labels.of(self.whole(column.column))
 
     def _drawn(self) -> Rows:
         """With a few rows that differ, where the sample is nearly all one value, so that a rare class is seen."""
@@ -196,16 +192,6 @@ class TableSample:
             if np.count_nonzero(values[drawn[0]] != usual) <= _RARE_ROWS:
                 drawn.append(np.flatnonzero(values != usual)[:_RARE_ROWS])
         return np.unique(np.concatenate(drawn))
-
-
-def _discount_class_names(columns: Sequence[ColumnSample]) -> None:
-    """Where the classes are 'real' and 'fake', 'P(real)' is no truth; nor is 'error' a by-product beside 'ok'."""
-    texts = {text for one in columns[:200] if len(one.column.levels or ()) < 20 for text in one.column.levels or ()}
-    kinds = ("truth", "by_product", "side_figure", "correctness")
-    for words in sorted(vocabulary.words(text) for text in texts if vocabulary.mentions(text, *kinds)):
-        for column in columns:
-            if set(words) <= set(column.words) and column.has_fractions:
-                column.title = " ".join(word for word in vocabulary.words(column.title) if word not in words)
 
 
 def _pair_twins(columns: Sequence[ColumnSample], shared: dict[str, str]) -> None:
