@@ -8,15 +8,15 @@ from itertools import groupby
 import numpy as np
 import pyqtgraph as pg
 from numpy.typing import NDArray
-from PySide6.QtCore import QLineF, QRect, QRectF, Qt
-from PySide6.QtGui import QFont, QPainter, QPixmap, QRegion
+from PySide6.QtCore import QLineF, QPointF, QRect, QRectF, Qt
+from PySide6.QtGui import QFont, QFontMetricsF, QPainter, QPixmap, QRegion
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsView
 
-from cutline.charts.chart import Boxes, Chart, Layer, Line
+from cutline.charts.chart import Boxes, Chart, Layer, Line, Text
 from cutline.drawing.axes import Axes
 from cutline.drawing.look import Look
 from cutline.drawing.scene import ChartScene
-from cutline.drawing.shapes import Floats, Frame, Shape, line_path, paint_item
+from cutline.drawing.shapes import Floats, Frame, Shape, line_path, paint_item, pixels_of, text_box
 
 _FEW_POINTS = 200
 
@@ -67,6 +67,8 @@ class ScreenScene(ChartScene):
             kind = _Curve
         elif isinstance(layer, Boxes) and layer.within:
             kind = _MaskedBoxes
+        elif isinstance(layer, Text):
+            kind = _Words
         return kind(layer, self.view, self.look, self.font)
 
     def _lay_out(self, *_: object) -> None:
@@ -134,7 +136,7 @@ class _Still:
                     self.covered |= part.covered
                 else:
                     paint_item(painter, part)
-                    self.covered |= part.mapRectToParent(part.boundingRect()).toAlignedRect().adjusted(-2, -2, 2, 2)
+                    self.covered |= pixels_of(part.mapRectToParent(part.boundingRect()), 2)
 
     def paint(self, painter: QPainter) -> None:
         painter.drawPixmap(-self._corner, self._picture)
@@ -148,7 +150,7 @@ class _Curve(Shape):
         x, y = frame.points(layer)
         seen = _visible_corners(x, y)
         self.layer, self._x, self._y = layer, x[seen], y[seen]
-        self.covered = QRectF(0, 0, frame.width, frame.height).toAlignedRect().adjusted(-2, -2, 2, 2)
+        self.covered = pixels_of(QRectF(0, 0, frame.width, frame.height), 2)
 
     def paint(self, painter: QPainter) -> None:
         pen = self.item.pen()
@@ -158,6 +160,29 @@ class _Curve(Shape):
         ends = np.column_stack([self._x[:-1], self._y[:-1], self._x[1:], self._y[1:]])
         painter.setPen(pen)
         painter.drawLines([QLineF(*segment) for segment in ends[np.isfinite(ends).all(axis=1)].tolist()])
+
+
+class _Words(Shape):
+    """Qt's own item lays its text out as a paragraph, once to measure it and again to paint it."""
+
+    def place(self, layer: Layer, frame: Frame) -> None:
+        assert isinstance(layer, Text)
+        metrics = QFontMetricsF(self.font)
+        self.layer, self._lines, self._ascent = layer, layer.text.split("\n"), metrics.ascent()
+        self._pitch, self._margin = math.ceil(metrics.height()), metrics.height() / 4
+        words = QRectF(0, 0, max(map(metrics.horizontalAdvance, self._lines)), self._pitch * len(self._lines))
+        box, self._start = text_box(layer, frame, words, self._margin)
+        self._box = box.translated(self._start)
+        self.covered = pixels_of(self._box, 2)
+
+    def paint(self, painter: QPainter) -> None:
+        painter.setPen(self.item.pen())
+        painter.setBrush(self.item.brush())
+        painter.drawRoundedRect(self._box, self._margin, self._margin)
+        painter.setPen(self.look.colour(self.layer.colour))
+        painter.setFont(self.font)
+        for at, line in enumerate(self._lines):
+            painter.drawText(self._start + QPointF(0, self._ascent + at * self._pitch), line)
 
 
 class _MaskedBoxes(Shape):

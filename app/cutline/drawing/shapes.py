@@ -90,9 +90,7 @@ class Shape:
             self.item.setPath(path)
             if self._hatching is not None:
                 self._hatching.setPath(path)
-        reach = self._reach
-        outline = self.item.path().controlPointRect().translated(self.item.pos())
-        self.covered = (outline.adjusted(-reach, -reach, reach, reach) & _WITHIN_REACH).toAlignedRect()
+        self.covered = pixels_of(self.item.path().controlPointRect().translated(self.item.pos()), self._reach)
 
     def move(self, layer: Layer, frame: Frame) -> QRect:
         """As `place`, and gives the pixels that may have changed."""
@@ -145,12 +143,23 @@ class Shape:
         assert self._words is not None
         self._words.setText(layer.text)
         margin = QFontMetricsF(self.font).height() / 4
-        box = self._words.boundingRect().adjusted(-margin, -margin / 2, margin, margin / 2)
+        box, start = text_box(layer, frame, self._words.boundingRect(), margin)
         outline = QPainterPath()
         outline.addRoundedRect(box, margin, margin)
         self.item.setPath(outline)
-        corner = box.topLeft() + QPointF(layer.anchor[0] * box.width(), layer.anchor[1] * box.height())
-        self.item.setPos(QPointF(frame.x(layer.x), frame.y(layer.y)) - corner)
+        self.item.setPos(start)
+
+
+def text_box(layer: Text, frame: Frame, words: QRectF, margin: float) -> tuple[QRectF, QPointF]:
+    """The box around the words, and where in the plot their corner goes."""
+    box = words.adjusted(-margin, -margin / 2, margin, margin / 2)
+    anchor = box.topLeft() + QPointF(layer.anchor[0] * box.width(), layer.anchor[1] * box.height())
+    return box, QPointF(frame.x(layer.x), frame.y(layer.y)) - anchor
+
+
+def pixels_of(area: QRectF, reach: float) -> QRect:
+    """With `reach` more on each side, for the pen and its smoothing."""
+    return (area.adjusted(-reach, -reach, reach, reach) & _WITHIN_REACH).toAlignedRect()
 
 
 def paint_item(painter: QPainter, item: QGraphicsItem) -> None:

@@ -83,7 +83,8 @@ class Metric:
     def values(self, tp: ArrayLike, fn: ArrayLike, fp: ArrayLike, tn: ArrayLike, beta: float = 2.0) -> Floats:
         """The bare value for many two-class matrices at once; NaN or infinite where undefined."""
         assert self.of_counts is not None
-        tp, fn, fp, tn = (np.asarray(part, dtype=np.float64) for part in (tp, fn, fp, tn))
+        # [()] makes a single number a scalar, whose arithmetic is many times quicker than an array's.
+        tp, fn, fp, tn = (np.asarray(part, dtype=np.float64)[()] for part in (tp, fn, fp, tn))
         with np.errstate(divide="ignore", invalid="ignore"):
             return self.of_counts(tp, fn, fp, tn, beta)
 
