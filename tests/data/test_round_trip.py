@@ -174,3 +174,15 @@ def test_a_cancelled_workbook_stops_at_once_and_leaves_nothing(tmp_path, monkeyp
     with pytest.raises(Cancelled):
         write_table(Table((Column("score", np.arange(3.0)),), ()), tmp_path / "cases.xlsx", progress=cancel)
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("separator, mark", [(",", "."), (";", ",")])
+def test_words_far_down_a_long_column_of_numbers(separator, mark, monkeypatch):
+    monkeypatch.setattr(text_blocks, "_BODY", (20_000, 3))
+    values = np.random.default_rng(2).random((2, 40_000)).round(5)
+    cells = {name: [f"{value:.5f}".replace(".", mark) for value in own] for name, own in zip("ab", values, strict=True)}
+    for row, word in {20_000: "NA", 20_001: "", 30_000: "failed", 30_500: "NA"}.items():
+        cells["a"][row], values[0, row] = word, np.nan
+    table = table_of("\n".join(map(separator.join, [cells, *zip(*cells.values(), strict=True)])))
+    assert cells_of(table) == cells
+    assert np.array_equal([column.values for column in table.columns], values, equal_nan=True)

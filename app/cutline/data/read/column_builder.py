@@ -100,16 +100,12 @@ class ColumnBuilder:
         elif values.dtype.kind != "f" and not _are_exact([int(values.min(initial=0)), int(values.max(initial=0))]):
             self.add_cells(values.tolist())
             return
-        room = self._room[self._length : self._length + len(values)]
-        if len(room) == len(values):
-            room[:] = values
-            values = room
-        self._append(_Piece(len(values), values.astype(np.float64, copy=False)))
+        self._append(_Piece(len(values), self._in_place(values)))
 
-    def add_coded(self, levels: Sequence[str], indices: NDArray[np.integer]) -> None:
-        """Text as indices into `levels`, -1 where missing."""
+    def add_coded(self, levels: Sequence[str], indices: NDArray[np.integer], others: Floats | None = None) -> None:
+        """Text as indices into `levels`. At -1 a cell is missing or, where numbers are expected, is in `others`."""
         if self.expected:
-            self._add_expected(levels, indices, self.expected.mark)
+            self._add_expected(levels, indices, self.expected.mark, others)
             return
         tidy = _tidied(levels)
         codes = np.append(self._encode(tidy), [-1]).astype(self._code_type).take(indices)
@@ -173,15 +169,27 @@ class ColumnBuilder:
             places = dict(zip(levels, count()))
             self.add_coded(levels, np.fromiter(map(places.__getitem__, cells), np.int32, len(cells)))
 
-    def _add_expected(self, levels: Sequence[str], indices: NDArray[np.integer], mark: str) -> None:
+    def _add_expected(
+        self, levels: Sequence[str], indices: NDArray[np.integer], mark: str, others: Floats | None
+    ) -> None:
         plain = _plain_numbers(levels, mark)
         values, odd = np.append(plain, np.nan)[indices], np.flatnonzero(np.isnan(plain))
+        if others is not None:
+            values = np.where(indices < 0, others, values)
         if not len(odd):
             self.add_array(values)
             return
         codes = np.full(len(levels) + 1, -1)
         codes[odd] = self._encode(_tidied([levels[place] for place in odd.tolist()]))
-        self._append(_Piece(len(indices), values, codes.astype(self._code_type).take(indices)))
+        self._append(_Piece(len(indices), self._in_place(values), codes.astype(self._code_type).take(indices)))
+
+    def _in_place(self, values: NDArray[np.number]) -> Floats:
+        """The next rows' numbers, in the room reserved for them if there is any."""
+        room = self._room[self._length : self._length + len(values)]
+        if len(room) < len(values):
+            return values.astype(np.float64, copy=False)
+        room[:] = values
+        return room
 
     def _add_mixed(self, cells: Sequence[Any]) -> None:
         is_plain = [type(cell) is float or (type(cell) is int and abs(cell) < _EXACT_INTEGERS) for cell in cells]

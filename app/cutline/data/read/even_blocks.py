@@ -2,8 +2,6 @@
 
 import io
 import re
-from collections.abc import Iterator
-from itertools import compress
 
 import numpy as np
 from arro3.core import Array, DataType, Field, Schema
@@ -40,9 +38,12 @@ class EvenBlockReader:
         # Arrow knows only the decimal point, so the two marks trade places on the way in.
         self._swaps = usual == "," and dialect.separator not in ".,"
         readable = "," if self._swaps else "."
-        self._direct = [builder.expected is not None and builder.expected.mark == readable for builder in builders]
-        for builder in compress(builders, self._direct):
-            builder.reserve(rows)
+        marks = (builder.expected and builder.expected.mark for builder in builders)
+        self._direct = {place for place, mark in enumerate(marks) if mark == readable}
+        for place in self._direct:
+            builders[place].reserve(rows)
+        # How those columns are parsed. Once a cell such as NA has failed as a number, more are likely to follow.
+        self._number_types = [arrow.NUMBER, arrow.NAMES] if self._direct else [arrow.NUMBER]
 
     def add(self, block: bytes, multiline_places: list[int]) -> int:
         """Returns where the last whole row ends; 0, with nothing added, unless every row is an ordinary one."""
@@ -51,7 +52,12 @@ class EvenBlockReader:
         arrays, end = self._whole_rows(block, multiline_places)
         if not arrays or not end:
             return 0
-        texts = {place: self._texts(array) for place, array in enumerate(arrays) if array.type != arrow.NUMBER}
+        values = {place: arrow.floats(arrays[place].cast(arrow.NUMBER)) for place in self._direct}
+        texts = {
+            place: self._texts(array, values.get(place))
+            for place, array in enumerate(arrays)
+            if array.type != arrow.NUMBER
+        }
         if _may_have_blank_row(arrays, texts):
             return 0
         has_quotes = b'"' in block
@@ -62,9 +68,9 @@ class EvenBlockReader:
         self._assembler.flush()
         for place, builder in enumerate(self._assembler.builders):
             if place in texts:
-                builder.add_coded(*texts[place])
+                builder.add_coded(*texts[place], values.get(place))
             else:
-                builder.add_array(arrow.floats(arrays[place]))
+                builder.add_array(values[place])
         self._assembler.count(len(arrays[0]))
         return end
 
@@ -104,25 +110,31 @@ class EvenBlockReader:
         if self._swaps:
             block = block.translate(_SWAPPED_BYTES)
         separator = self._dialect.separator
-        for schema in self._schemas():
+        for number_type in self._number_types:
+            schema = self._schema(number_type)
             try:
                 reader = read_csv(io.BytesIO(block), schema, has_header=False, batch_size=lines, delimiter=separator)
                 batches = list(reader)
             except Exception:  # Arrow raises nothing narrower for a cell that it cannot parse
                 continue
+            del self._number_types[: self._number_types.index(number_type)]
             return list(batches[0].columns) if len(batches) == 1 else []
         return []
 
-    def _schemas(self) -> Iterator[Schema]:
-        """As expected and, failing that, all as text."""
-        texts = [arrow.NAMES if builder.holds_names else arrow.TEXT for builder in self._assembler.builders]
-        yield _schema([arrow.NUMBER if direct else text for direct, text in zip(self._direct, texts, strict=True)])
-        if any(self._direct):
-            yield _schema(texts)
+    def _schema(self, number_type: DataType) -> Schema:
+        kinds = [arrow.NAMES if builder.holds_names else arrow.TEXT for builder in self._assembler.builders]
+        for place in self._direct:
+            kinds[place] = number_type
+        return Schema([Field(str(place), kind) for place, kind in enumerate(kinds)])
 
-    def _texts(self, array: Array) -> CodedTexts:
-        levels, indices = arrow.coded(array)
-        del levels[indices.max() + 1 :]  # those of rows that were cut off
+    def _texts(self, array: Array, values: Floats | None) -> CodedTexts:
+        """Of the cells that have no number in `values`."""
+        if values is None:
+            levels, indices = arrow.coded(array)
+            del levels[indices.max() + 1 :]  # those of rows that were cut off
+        else:
+            worded, indices = np.flatnonzero(np.isnan(values)), np.full(len(values), -1)
+            levels, indices[worded] = arrow.coded(array.take(Array(worded)).cast(arrow.TEXT))
         if self._swaps:
             levels = [level.translate(numbers.SWAPPED_MARKS) for level in levels]
         return levels, indices
@@ -137,10 +149,6 @@ def _may_have_blank_row(arrays: list[Array], texts: dict[int, CodedTexts]) -> bo
 
 def _has_line_break(text: str) -> bool:
     return "\n" in text or "\r" in text
-
-
-def _schema(kinds: list[DataType]) -> Schema:
-    return Schema([Field(str(place), kind) for place, kind in enumerate(kinds)])
 
 
 def _expect_numbers(builder: ColumnBuilder, rows: int, own_mark: str | None, usual_mark: str) -> None:
