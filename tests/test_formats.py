@@ -52,3 +52,8 @@ def test_numbers_may_be_listed_with_any_separator():
 def test_a_list_keeps_the_decimal_commas_of_the_system(german):
     assert formats.split_numbers("0,2 0,5, -1,5") == ("0,2", "0,5", "-1,5")
     assert formats.number_list([0.2, 3]) == "0,2; 3"
+
+
+def test_a_share_that_misses_its_end_only_by_rounding_gets_no_more_places():
+    assert formats.percent(1 - 1e-15) == "100.0%"
+    assert formats.percent(0.99999) == "99.999%"

@@ -9,6 +9,7 @@ from decimal import Decimal
 from cutline.text.problems import Problem
 
 DASH = "–"
+_NOISE = 1e-12  # of floating point: a mean of ones may fall this short of 1
 _HALF_UP = 1 + 5e-16  # makes a half round up, as people and spreadsheets do, whatever its binary fraction
 _SMALLEST_P = 0.0001
 _marks = {ord("."): ".", ord(","): ","}
@@ -44,7 +45,7 @@ def money(amount: float) -> str:
 
 def percent(share: float, places: int = 1) -> str:
     """More places are added where rounding would turn 'nearly none' into 0% or 'nearly all' into 100%."""
-    while 0 < share < 1 and round(100 * share * _HALF_UP, places) in (0, 100) and places < 8:
+    while _NOISE < share < 1 - _NOISE and round(100 * share * _HALF_UP, places) in (0, 100) and places < 8:
         places += 1
     return fixed(100 * share, places) + "%"
 
