@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from cutline.charts.section import Cell, Figure, Section
+from cutline.stats.cases import Amounts
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -19,8 +20,8 @@ def estimates(by_key: Estimates) -> pd.DataFrame:
     return _frame(rows, list(by_key), _PARTS, dtype=float).rename_axis(index="metric")
 
 
-def counts(by_actual: Mapping[str, Mapping[str, float]]) -> pd.DataFrame:
-    return _frame(list(by_actual.values()), list(by_actual)).rename_axis(index="actual", columns="predicted")
+def counts(classes: Sequence[str], cells: Amounts) -> pd.DataFrame:
+    return _frame(cells, list(classes), list(classes), copy=True).rename_axis(index="actual", columns="predicted")
 
 
 def values(by_name: Mapping[str, Estimates], what: str) -> pd.DataFrame:

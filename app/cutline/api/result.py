@@ -16,6 +16,7 @@ from cutline.report.as_json import evaluation_json
 from cutline.report.as_text import sections_text
 from cutline.report.provenance import columns_used
 from cutline.study.evaluation import Evaluation
+from cutline.study.measures import metrics_json
 from cutline.study.overview import overview
 from cutline.study.study import Study
 from cutline.text import formats
@@ -38,7 +39,7 @@ class Result:
     @property
     def metrics(self) -> pd.DataFrame:
         """A row for each metric's key, with its value and the low and high ends of its 95% interval."""
-        return frames.estimates(self._model_json["metrics"])
+        return frames.estimates(metrics_json(self._evaluation))
 
     @property
     def corrected(self) -> pd.DataFrame:
@@ -48,12 +49,12 @@ class Result:
     @property
     def matrix(self) -> pd.DataFrame:
         """The real counts, with actual classes in rows and predicted ones in columns."""
-        return frames.counts(self._model_json["counts"])
+        return frames.counts(self._evaluation.matrix.classes, self._evaluation.matrix.counts)
 
     @property
     def weighted_matrix(self) -> pd.DataFrame:
         """The counts that the metrics follow. Without weights, they are `matrix`."""
-        return frames.counts(self._model_json.get("weighted_counts") or self._model_json["counts"])
+        return frames.counts(self._evaluation.matrix.classes, self._evaluation.matrix.cells)
 
     @property
     def per_class(self) -> pd.DataFrame:

@@ -56,7 +56,7 @@ def _model(name: str, evaluation: Evaluation, shown: Sequence[str]) -> Json:
     }
 
 
-def _one_class(evaluation: Evaluation, name: str) -> Json:
+def _one_class(evaluation: Evaluation, name: str) -> dict[str, Json]:
     # The other of two classes would cost a second sort, to repeat the AUC and the losses.
     keys = [metric.key for metric in per_class_metrics() if not (evaluation.is_binary and metric.needs_scores)]
     if "roc_auc" in keys and evaluation.estimate("roc_auc_delong", name).low is not None:

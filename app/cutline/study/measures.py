@@ -1,6 +1,6 @@
 """An evaluation's counts and metrics as JSON."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from cutline.charts.json_values import Json, cells_json, estimate_json
 from cutline.stats.metrics import metrics_for
@@ -12,12 +12,13 @@ def measures_json(evaluation: Evaluation) -> Json:
     found: Json = {"rows": matrix.total, "counts": cells_json(matrix.classes, matrix.counts)}
     if matrix.weighted is not None:
         found["weighted_counts"] = cells_json(matrix.classes, matrix.weighted)
-    keys = [metric.key for metric in metrics_for(evaluation.evidence)]
-    return found | {"metrics": metrics_json(evaluation, keys)}
+    return found | {"metrics": metrics_json(evaluation)}
 
 
-def metrics_json(evaluation: Evaluation, keys: Iterable[str], for_class: str | None = None) -> Json:
+def metrics_json(evaluation: Evaluation, keys: Sequence[str] = (), for_class: str | None = None) -> dict[str, Json]:
+    """Without `keys`, all that apply."""
+    keys = keys or [metric.key for metric in metrics_for(evaluation.evidence)]
     found = {key: estimate_json(evaluation.estimate(key, for_class)) for key in keys}
     if plain := found.pop("roc_auc_delong", None):  # the interval that pROC and MedCalc print
         found["roc_auc"]["delong"] = {"low": plain["low"], "high": plain["high"]}
-    return dict(found)
+    return found
