@@ -57,6 +57,11 @@ def test_a_refusal_says_what_the_text_is(tmp_path, text, message):
         opened(tmp_path, text)
 
 
+def test_a_title_vouches_for_a_matrix_with_few_predicted_classes(tmp_path):
+    rows = "".join(f"{name},{size},1\n" for size, name in enumerate("abcdefg", 10))
+    assert opened(tmp_path, f"actual,a,c\n{rows}").matrix.counts[6].tolist() == [16, 0, 1, 0, 0, 0, 0]
+
+
 def test_a_few_cases_under_a_heading_are_no_matrix(tmp_path):
     with pytest.raises(Problem):
         opened(tmp_path, "age,rent\n31,900\n45,70")

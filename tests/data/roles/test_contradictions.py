@@ -65,6 +65,7 @@ def test_short_names_give_each_probability_its_class():
         {"target": 4 * Y, "prediction": CALL},
         {"age": AGE, "default": COIN, "prediction": CALL},
         {"model": [*"mmmmnnnn"], "actual": [*"aabb"] * 2, "predicted": [*"abab"] * 2, "count": range(3, 11)},
+        {"actual": np.where(SHARE < 0.1, "(unknown yet)", MOOD), "predicted": MOOD_CALL},
         {"expected_output": MOOD, "actual_output": MOOD_CALL},
         {"ground_truth": named(Y, "honest", "forged"), "flagged": CALL == 1, "score": P},
         {"model": ["svm"] * 50 + ["knn"] * 40, "actual": Y, "predicted": CALL},
@@ -75,6 +76,18 @@ def test_short_names_give_each_probability_its_class():
 def test_it_does_not_open_by_itself(columns):
     with pytest.raises(Unclear):
         read(**columns)
+
+
+def test_an_answer_in_a_sentence_can_count_as_the_class_that_it_names():
+    calls = np.where(SHARE < 0.2, [f"The answer is {call}." for call in named(CALL3, *"ABC")], named(CALL3, *"ABC"))
+    merged, kept = answered(label=named(Y3, *"ABC"), prediction=calls)
+    assert_cases(merged, named(Y3, *"ABC"), named(CALL3, *"ABC"))
+    assert len(kept.predictions.classes) == 6
+
+
+def test_known_learners_vouch_for_the_columns_beside_them():
+    unknown = {f"rule {letter}": np.roll(CALL3, step) for step, letter in enumerate("abcd", 1)}
+    assert_cases(read(y=Y3, svm=CALL3, knn=CALL3[::-1], **unknown), Y3, CALL3, models=6)
 
 
 def test_a_row_for_each_pair_of_classes_is_no_case():

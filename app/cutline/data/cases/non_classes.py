@@ -102,15 +102,17 @@ def no_answers(columns: LabelColumns, scored: Collection[str], choices: Choices)
 def unlabelled(
     columns: LabelColumns, scored: Collection[str], table: Table, choices: Choices
 ) -> tuple[set[str], list[Finding]]:
-    """A negative code that no model knows. Where it continues the others, as -1 does 0 and 1, that is asked."""
+    """A negative code that no model knows. Such as 'unknown', and -1 beside 0 and 1, are asked about."""
     actual = columns.truth.classes()
     known = {*columns.renames, *scored, *(key for one in columns.predicted for key in one.spellings())}
     known |= {columns.key_of(name) for name in (choices.positive, choices.higher_means, *choices.order) if name}
-    code = unlabelled_code(actual, known)
+    words = (key for key in actual if key not in known and vocabulary.starts_with(key, "unlabelled"))
+    word = next(words, None) if len(actual) > 2 and (scored or columns.predicted) else None
+    code = word or unlabelled_code(actual, known)
     if code is None or choices.exact_labels:
         return set(), []
     name, column = columns.truth.spellings()[code], columns.truth.name
-    if scored or str(int(code) + 1) not in actual:
+    if not word and (scored or str(int(code) + 1) not in actual):
         return {code}, [findings.unlabelled_code(name, column)]
     answers = tuple(replace(choices, renames=(*choices.renames, (name, new))) for new in ("", name))
     raise Unclear(
@@ -118,6 +120,6 @@ def unlabelled(
         "Leave those rows out, or keep it as a class.",
         table,
         answers[0],
-        f'--where "{column}!={code}" or --labels exact',
+        f'--where "{column}!={name}" or --labels exact',
         answers,
     )

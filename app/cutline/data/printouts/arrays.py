@@ -17,6 +17,7 @@ _ROW = re.compile(r"\[([^\[\]]+)\]")
 _CLASS_LIST = re.compile(r'\b(?:class|label|target)\w*(?: \w+)?"?\s*[:=]\s*\[([^\]\\]+)\]', re.IGNORECASE)
 _QUOTED = re.compile(r"""["']([^"']+)["']""")
 _LEGEND = re.compile(r"\b([TF][PN])\W+([TF][PN])\W+([TF][PN])\W+([TF][PN])\b")
+_CASES = re.compile(r'\[\s*\{[^{}]*"\w*pred')  # which say more than their matrix
 _COUNTS_BY_NAME = r'\{(?:\s*"[^"]+":\s*\d+,?)+\s*\}'
 _NESTED = re.compile(rf'\{{(?:\s*"[^"]+":\s*{_COUNTS_BY_NAME},?)+\s*\}}')
 _OUTCOME_NAMES = {"tp": "true.positive", "fn": "false.negative", "fp": "false.positive", "tn": "true.negative"}
@@ -36,7 +37,7 @@ def array_printouts(text: str, rows_are: str | None) -> Iterator[Printout]:
 
 def nested_blocks(text: str) -> Iterator[CountBlock]:
     """JSON with an object for each class: {"cat": {"cat": 5, "dog": 1}, "dog": {"dog": 4}}."""
-    for found in _NESTED.findall(text):
+    for found in [] if _CASES.search(text) else _NESTED.findall(text):
         try:
             rows = json.loads(found)
         except ValueError:

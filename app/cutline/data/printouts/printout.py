@@ -38,7 +38,7 @@ class Printout:
 def by_names(block: CountBlock) -> Printout | None:
     """Columns are matched to rows by name. A class that is never predicted may have no column at all."""
     rows, columns = _keys(block.rows, block.columns)
-    if not _name_the_same_classes(rows, columns) or (1 in (len(rows), len(columns)) and block.rows_are is None):
+    if not _name_the_same_classes(rows, columns, is_titled=block.rows_are is not None):
         return None
     keys = columns if set(rows) < set(columns) else list(dict.fromkeys(rows + columns))
     if len(keys) > MOST_CLASSES:
@@ -101,9 +101,12 @@ def _are_distinct(keys: Sequence[str]) -> bool:
     return len(set(keys)) == len(keys) and all(keys)
 
 
-def _name_the_same_classes(rows: Sequence[str], columns: Sequence[str]) -> bool:
+def _name_the_same_classes(rows: Sequence[str], columns: Sequence[str], is_titled: bool) -> bool:
+    """A title such as 'Actual' vouches for an axis that has far fewer classes than the other."""
     fewer, more = sorted((len(rows), len(columns)))
-    if not fewer or not 2 <= more <= 2 * fewer + 1 or not _are_distinct(rows) or not _are_distinct(columns):
+    is_even = fewer > 1 and more <= 2 * fewer + 1
+    is_vouched_for = is_titled and more > 1 and (more <= 2 * fewer + 1 or set(columns) < set(rows))
+    if not fewer or not (is_even or is_vouched_for) or not _are_distinct(rows) or not _are_distinct(columns):
         return False
     return len(set(rows) & set(columns)) >= max(min(2, fewer), _LEAST_SHARED_NAMES * fewer)
 

@@ -24,7 +24,7 @@ def answers(proposals: Sequence[Proposal], choices: Choices) -> list[Answer]:
     ranked = _ranked(offered)
     scored = [one for one in offered if one.fit is Fit.GUESSED and one.truth is ranked[0].truth and one.models[0].score]
     markers = [one for one in scored if not one.is_circular] if len(scored) <= MOST_MODELS else []
-    if len(markers) < 2:
+    if len(markers) < 2 or any(_is_flawless(one) for one in ranked[:MOST_ANSWERS]):
         return [_answer(proposal, choices) for proposal in ranked[:MOST_ANSWERS]]
     circular = [one for one in scored if one not in markers]
     markers.sort(key=lambda one: -one.closeness)  # so that the matrix opens on the best
@@ -51,6 +51,10 @@ def _ranked(offered: Sequence[Proposal]) -> list[Proposal]:
         firsts = {proposal.truth: proposal for proposal in reversed(ranked) if _is_plausible(proposal)}
         ranked.sort(key=lambda proposal: proposal not in firsts.values())
     return ranked
+
+
+def _is_flawless(proposal: Proposal) -> bool:
+    return proposal.models[0].predicted is not None and proposal.closeness == 1
 
 
 def _is_plausible(proposal: Proposal) -> bool:

@@ -1,11 +1,14 @@
 """The last look at a dataset before it opens: output that the rest of the file speaks against is asked about."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import combinations
 
 import numpy as np
 
-from cutline.data.codes import Codes
+from cutline.data import vocabulary
+from cutline.data.codes import Codes, tally
 from cutline.data.dataset import Dataset, Model
 from cutline.data.roles import findings
 from cutline.data.roles.question import Answer, Question, flag
@@ -15,6 +18,8 @@ from cutline.text.formats import listed, quoted
 _MOST_COMPARED, _FEWEST_COMPARED = 20_000, 10  # cases
 _CLEARLY_BACKWARDS, _STANDARD_ERRORS = 0.3, 2.5  # of an AUC
 _CLEARLY_BETTER = 0.3  # as a share of the cases
+_MOST_WORDS = 20
+_ADDED = re.compile(r"[:.*\n]|\bis\b")  # marks of a sentence, which 'very positive' lacks
 
 
 def checked(dataset: Dataset) -> Dataset:
@@ -22,6 +27,8 @@ def checked(dataset: Dataset) -> Dataset:
     choices, predictions = dataset.choices, dataset.predictions
     if choices.scores is not None or any((choices.truth, choices.higher_means, choices.directions, choices.positive)):
         return dataset
+    if wordy := _wordy_labels(dataset):
+        raise _ask_about_words(dataset, wordy)
     if all(_always_errs(model, predictions.truth) for model in predictions.models):
         raise _ask_about_errors(dataset)
     doubted = [model for model in predictions.models if _is_contradicted(model, predictions.truth)]
@@ -33,10 +40,26 @@ def checked(dataset: Dataset) -> Dataset:
     raise _ask_about_direction(dataset, doubted)
 
 
+def _wordy_labels(dataset: Dataset) -> dict[str, str]:
+    """Predictions such as 'The answer is B.', each with the one actual class that it names."""
+    classes = dataset.predictions.classes
+    sizes = dict(zip(classes, tally(dataset.predictions.truth, len(classes)), strict=True))
+    actual = {vocabulary.words(name): name for name in classes if sizes[name]}
+    wordy = {}
+    for label in (name for name in classes if not sizes[name] and not vocabulary.mentions(name, "negation")):
+        words = vocabulary.words(label)
+        runs = {words[start:end] for start, end in combinations(range(min(len(words), _MOST_WORDS) + 1), 2)}
+        if len(named := runs & actual.keys()) == 1 and words not in named and _ADDED.search(label):
+            wordy[label] = actual[named.pop()]
+    return wordy
+
+
 def _always_errs(model: Model, truth: Codes) -> bool:
     """Or, of two classes, far more often than chance would."""
-    if model.predicted is None or model.own_cases is not None or len(truth) < _FEWEST_COMPARED:
+    if model.predicted is None or model.own_cases is not None:
         return False
+    if len(truth) < _FEWEST_COMPARED:
+        return not np.isin(model.predicted, truth).any()
     step = len(truth) // _MOST_COMPARED + 1
     said, actual = model.predicted[::step], truth[::step]
     is_reversed = max(said.max(), actual.max()) == 1 and _runs_backwards(said.astype(float), actual == 1)
@@ -72,6 +95,17 @@ def _wins_for_other_classes(scores: Floats, labels: Codes) -> bool:
     is_a_trade = len(set(meant.tolist())) == len(meant) > 1
     gain = (table.max(axis=1).sum() - table.trace()) / len(labels)
     return bool(is_a_trade and len(labels) >= max(_FEWEST_COMPARED, 3 * len(meant)) and gain > _CLEARLY_BETTER)
+
+
+def _ask_about_words(dataset: Dataset, wordy: dict[str, str]) -> Question:
+    label, name = next(iter(wordy.items()))
+    kept = replace(dataset.choices, truth=dataset.roles.truth)
+    merged = replace(kept, renames=(*kept.renames, *wordy.items()))
+    answers = [
+        Answer(f"{quoted(label)} means {quoted(name)}", findings.answer_means("named_class"), merged, ""),
+        Answer("They are classes of their own", None, kept, flag("truth", dataset.roles.truth)),
+    ]
+    return Question(f"Some predictions are no class, but name one: {listed(wordy, 3)}.", dataset.table, answers)
 
 
 def _ask_about_errors(dataset: Dataset) -> Question:

@@ -67,6 +67,7 @@ _MEANINGS = {
     "unweighted": "Right if it describes the case, as a body’s or a parcel’s weight does.",
     "one_setting": "Each case counts once.",
     "pooled": "Right if the repeats are several looks at each case by one model.",
+    "named_class": "Each such prediction counts as the class that it names.",
     "labels_only": "Right if the scores’ headings are mistaken. There will be no curves.",
     "as_headed": "Right only if the model really does worse than guessing.",
     "turned": "The cases of that class have the higher values.",

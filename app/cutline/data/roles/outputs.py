@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import chain, product
+from itertools import product
 
 import numpy as np
 
@@ -60,7 +60,7 @@ class OutputFinder:
         truth, choices = self._truth, self._choices
         named = (one for one in self._free if one.says("predicted") and one.sizes and not one.has_fractions)
         namesakes = (one for one in self._sample.columns if one is not truth and set(one.words) & set(truth.words))
-        flawless = (one for one in namesakes if one.classes == truth.classes and not one.says("truth"))
+        flawless = (one for one in namesakes if one.classes == truth.classes and truth.says("truth"))
         labels = dict.fromkeys([*named, *self._alike, *flawless]) if choices.predicted is None else {}
         scores = [*self._numeric, *self._aside] if len(truth.classes) == 2 and choices.scores is None else []
         return [*map(Output, labels), *(Output(score=score) for score in scores if score not in labels)]
@@ -84,9 +84,9 @@ class OutputFinder:
             is_rating = column.numbers is not None and column.distinct > 2 * len(truth.classes)
             return not is_rating and overlap(column, truth) >= _NAMED_OVERLAP
         is_telling = truth.has_own_words and truth.truth_name is Strength.CERTAIN
-        is_varied = 2 * sum(not is_missing_word(key) for key in column.classes) > len(truth.classes)
-        is_shared = overlap(column, truth) >= (_NAMED_OVERLAP if is_telling else _UNNAMED_OVERLAP)
-        return is_shared and (is_varied or column.says("model"))
+        classes = sum(not is_missing_word(key) for key in column.classes)
+        is_varied = 2 * classes > len(truth.classes) or (is_telling and classes > 1) or column.says("model")
+        return is_varied and overlap(column, truth) >= (_NAMED_OVERLAP if is_telling else _UNNAMED_OVERLAP)
 
     def _is_recoded(self, column: ColumnSample) -> bool:
         """Predicted labels in another coding, such as 0 and 1 or LABEL_0 and LABEL_1 for cats and dogs."""
@@ -98,16 +98,20 @@ class OutputFinder:
 
     def _labels(self, scores: Sequence[Scores]) -> list[ColumnSample]:
         """Labels that are written both by number and by name count once, in the truth's own coding."""
-        truth, called = self._truth, self._called
-        unnamed = [one for one in self._alike[:MOST_MODELS] if one not in called and one.truth_name < Strength.CERTAIN]
-        # They need no names if they have the truth's own words, or if the table holds nothing else.
-        have_its_words = truth.has_own_words and (truth.truth_name >= Strength.CONVENTION or len(unnamed) == 1)
-        is_few = len(unnamed) <= _MOST_UNNAMED or truth.truth_name is Strength.CERTAIN
-        if called or not (have_its_words or (is_few and len(unnamed) == len(self.others))):
-            unnamed = [one for one in unnamed if self._is_a_models(one, scores)]
-        own = [one for one in called if one.classes == truth.classes]
-        kept = own + [one for one in (*called, *unnamed) if not any(is_recoding(one, other) for other in own)]
+        unnamed = [one for one in self._alike if one not in self._called and one.truth_name < Strength.CERTAIN]
+        if self._called or not self._need_no_names(unnamed):
+            unnamed = [one for one in unnamed[:MOST_MODELS] if self._is_a_models(one, scores)]
+        own = [one for one in self._called if one.classes == self._truth.classes]
+        kept = own + [one for one in (*self._called, *unnamed) if not any(is_recoding(one, other) for other in own)]
         return kept if kept or ClassScores in map(type, scores) else self._recoded[:1]
+
+    def _need_no_names(self, unnamed: Columns) -> bool:
+        """They have the truth's own words, or the table holds nothing else, or little else and 'svm' and 'knn'."""
+        name, share = self._truth.truth_name, len(unnamed) / max(1, len(self.others))
+        if self._truth.has_own_words and (name >= Strength.CONVENTION or len(unnamed) == 1):
+            return True
+        are_vouched_for = share > 2 / 3 and sum(one.is_called_model for one in unnamed) > 1
+        return are_vouched_for or (share == 1 and (len(unnamed) <= _MOST_UNNAMED or name is Strength.CERTAIN))
 
     def _is_a_models(self, labels: ColumnSample, scores: Sequence[Scores]) -> bool:
         """By its name, though 'screened before' over yes and no is an input, or by following from a score."""
@@ -130,19 +134,18 @@ class OutputFinder:
         truth, labels = self._truth, [*self._given_labels, *self._alike[:5]]
         numeric = [column for column in columns if column.numbers is not None]
         groups = named_groups(numeric, self._names, truth.classes)
-        grouped = set(chain.from_iterable(group.columns for group in groups))
         if columns is not self._given_scores or len(truth.classes) > 2:  # two that were asked for are two models
             order = [key for key in self._names.in_order if key in truth.classes or len(truth.classes) > 2]
             high = class_key(self._choices.higher_means or self._choices.positive or "")
             if high == truth.classes[0] and any(is_other_pair(one.classes, truth.classes) for one in labels):
                 order.reverse()  # the user says that the model's higher code is the truth's lower
-            rest = [column for column in numeric if column not in grouped]
+            rest = [column for column in numeric if not any(column in group.columns for group in groups)]
             groups += nameless_groups(rest, order, [keys_like(one, truth) for one in labels])
         home = {column: group for group in groups for column in group.columns}
         return list(dict.fromkeys(home.get(column, column) for column in columns))
 
     def _scores(self) -> list[Scores]:
-        spare = [one for one in self._aside if self._names.readings(one)]  # 'error' may be a class
+        spare = filter(self._names.readings, self._aside)  # 'error' may be a class
         found = self._grouped([one for one in (*self._free, *spare) if one not in self._called])
         groups = [one for one in found if isinstance(one, ClassScores)]
         groups = [group for group in groups if np.abs(group.values).max() <= 1] or groups  # not their logits too

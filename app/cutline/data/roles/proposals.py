@@ -92,10 +92,9 @@ def propose(sample: TableSample, choices: Choices) -> list[Proposal]:
 
 
 def could_be_truth(column: ColumnSample, sample: TableSample) -> bool:
-    if column.says("predicted") and not column.says("truth_mark"):
-        return False
     is_score = column.has_fractions or (column.says(*SCORE_WORDS) and column.distinct > 2)
-    is_few = not is_score and 1 < column.distinct <= max(min(3, len(column.values) - 1), len(column.values) // 2)
+    is_output = is_score or (column.says("predicted") and not column.says("truth_mark"))
+    is_few = not is_output and 1 < column.distinct <= max(min(3, len(column.values) - 1), len(column.values) // 2)
     return (is_few or claim_of(column, sample) >= Strength.FAIR) and bool(column.classes)
 
 
@@ -149,7 +148,8 @@ def _fit(truth: ColumnSample, models: Sequence[Output], strength: Strength) -> F
     labels = [model.predicted for model in models if model.predicted]
     is_named = any(model.class_scores and not model.class_scores.matched_by for model in models)
     if labels and not is_named:
-        covered = sum(truth.sizes[key] for key in set(keys_like(labels[0], truth).tolist())) / truth.sizes.total()
+        said = {key for column in labels[:3] for key in set(keys_like(column, truth).tolist())}
+        covered = sum(truth.sizes[key] for key in said) / truth.sizes.total()
         if not covered or (len(truth.classes) > 2 and covered < (0.9 if truth.truth_name < Strength.FAIR else 0.5)):
             return Fit.LOOSE
         is_named = (labels[0].says("predicted") or labels[0].is_called_model) and labels[0].has_own_words
@@ -169,9 +169,9 @@ def _evidence(truth: ColumnSample, models: Sequence[Output], sample: TableSample
         is_its_own = output.says(*SCORE_WORDS) and (truth.is_called_model or output.words[-1] == "confidence")
         if output is truth.twin or (is_named_after(output, truth) and not is_its_own):
             yield Strength.STRUCTURE, findings.named_after_truth(truth.name, output.name)
-    for labels in (model.predicted for model in models if model.predicted):
-        before = sample.columns[labels.place - 1]  # where SAS writes the truth again
-        if labels.place > truth.place + 1 and len(truth.values) >= FEWEST_TO_FOLLOW and is_recoding(before, truth):
+    for before in (sample.columns[model.predicted.place - 1] for model in models if model.predicted):
+        # SAS writes the truth again, as '_FROM_' or 'F_result', just before the labels.
+        if before.words[:1] in (("from",), ("f",)) and before is not truth and is_recoding(before, truth):
             yield Strength.STRUCTURE, findings.repeated_among_output(truth.name, before.name)
 
 

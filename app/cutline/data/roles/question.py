@@ -26,7 +26,8 @@ class Question(Unclear):
     def __init__(self, what: str, table: Table, answers: Sequence[Answer], may_lack_predictions: bool = False) -> None:
         advice = "If the table has no predictions yet, cross-validate it." if may_lack_predictions else ""
         self.answers = tuple(answers[:MOST_ANSWERS])
-        super().__init__(what, advice, table, answers[0].choices, " or ".join(one.option for one in self.answers))
+        options = (one.option for one in self.answers)
+        super().__init__(what, advice, table, answers[0].choices, " or ".join(filter(None, options)))
         self.may_lack_predictions = may_lack_predictions
 
     def __str__(self) -> str:

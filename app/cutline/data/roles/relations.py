@@ -20,7 +20,7 @@ def keys_like(labels: ColumnSample, truth: ColumnSample) -> Keys:
 
 
 def overlap(labels: ColumnSample, truth: ColumnSample) -> float:
-    """The share of the labels that are classes of the truth."""
+    """The share of the labels that are classes of the truth. Up to three in four may be no answers."""
     if labels.has_fractions or truth.has_fractions:
         # Decimals are codes if most predictions hit them exactly. No regression does that, though it may hit zeros.
         hits = [own == key for own, key in zip(labels.keys, truth.keys, strict=True) if "." in key]
@@ -28,8 +28,8 @@ def overlap(labels: ColumnSample, truth: ColumnSample) -> float:
     said = Counter(filter(None, keys_like(labels, truth).tolist()))
     known = sum(said[key] for key in truth.sizes)
     # Two labels may be a truth's one class and the other, or 0 and 1 for its 1 and 2.
-    is_pair = len(truth.classes) == 1 and len(labels.classes) == 2
-    return 1.0 if known and (is_pair or is_other_pair(labels.classes, truth.classes)) else known / max(1, said.total())
+    is_pair = (len(truth.classes) == 1 and len(labels.classes) == 2) or is_other_pair(labels.classes, truth.classes)
+    return 1.0 if known and is_pair else known / max(1, said.total(), labels.sizes.total() / 4)
 
 
 def is_recoding(one: ColumnSample, other: ColumnSample) -> bool:
