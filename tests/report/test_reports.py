@@ -178,7 +178,7 @@ def test_a_report_says_what_it_rests_on_and_which_way_the_score_points_now(writt
         "score": (np.arange(60) + 0.5) / 60,
         "sampling_weight": np.where(is_ill, 1, 3),
     }
-    study = Study.of(open_files([write_csv(tmp_path / "a.csv", **columns)], Choices()))
+    study = Study.of(open_files([write_csv(tmp_path / "a.csv", **columns)], Choices(truth="truth")))
     assert "Do higher scores really mean “yes”?" in text_of(written(study, suffix, "metrics"))
     target = written(edits.turn_score(study), suffix)
     text = text_of(target)

@@ -27,7 +27,7 @@ def why_unread(text: str) -> Problem | None:
         return Problem(
             f"This text gives {joined([name for name in given if given[name]])}, but no {missing[0]}.", advice
         )
-    matrices = max(min(given.values()), sum(ANNOUNCEMENT.search(title) is not None for title in titles))
+    matrices = max(min(given.values()), sum(map(_announces_a_matrix, titles)))
     if not matrices:
         return None
     what = (
@@ -37,3 +37,8 @@ def why_unread(text: str) -> Problem | None:
     )
     advice = "Copy the counts of one matrix, with the classes’ names above and beside them, and paste that by itself."
     return Problem(f"This text speaks of {what}.", advice)
+
+
+def _announces_a_matrix(line: str) -> bool:
+    """Not a review that found something confusing."""
+    return ANNOUNCEMENT.search(line) is not None and ("matri" in line.casefold() or not line.isascii())

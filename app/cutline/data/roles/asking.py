@@ -8,6 +8,7 @@ import numpy as np
 from cutline.data import vocabulary
 from cutline.data.cases.classes import class_key, too_varied
 from cutline.data.dataset import Choices, Unclear
+from cutline.data.read.columns import as_text
 from cutline.data.roles import findings
 from cutline.data.roles.outputs import MOST_MODELS
 from cutline.data.roles.proposals import Fit, Proposal, claim_of, could_be_truth, given_truth
@@ -84,6 +85,18 @@ def _answer(proposal: Proposal, choices: Choices) -> Answer:
         reason = findings.could_be_score(first.name, first.says(*SCORE_WORDS), proposal.is_related)
         choices, option = replace(choices, scores=(first.name,)), f"{option} {flag('score', first.name)}"
     return Answer(f"{quoted(first.name)} {title} {quoted(truth)}", reason, choices, option)
+
+
+def may_lack_predictions(best: Proposal) -> bool:
+    return best.fit is Fit.GUESSED and not best.models[0].has_named_labels
+
+
+def why_nothing_fits(best: Proposal) -> str:
+    if may_lack_predictions(best):
+        return "No column is clearly a model’s predictions or score."
+    labels, truth = best.outputs[0], best.truth
+    said, actual = (listed(as_text(one.column)[0], 2) for one in (labels, truth))
+    return f"Few predictions in {quoted(labels.name)} ({said}) are classes of {quoted(truth.name)} ({actual})."
 
 
 def check_given_roles(sample: TableSample, choices: Choices) -> None:

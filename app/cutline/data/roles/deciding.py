@@ -30,7 +30,7 @@ def decide(sample: TableSample, choices: Choices) -> Proposal:
     if passed_over and holds_no_classes(passed_over, sample) and best.truth.truth_name < Strength.FAIR:
         raise asking.no_classes_refusal(passed_over, sample)
     if doubt := next(_doubts(best, others, passed_over), None):
-        raise Question(doubt, sample.table, asking.answers(proposals, choices), best.fit is Fit.GUESSED)
+        raise Question(doubt, sample.table, asking.answers(proposals, choices), asking.may_lack_predictions(best))
     return best
 
 
@@ -49,9 +49,9 @@ def decide_tasks(table: Table, choices: Choices) -> list[Task]:
 def _doubts(best: Proposal, others: Sequence[Proposal], passed_over: ColumnSample | None) -> Iterator[str]:
     name, model = quoted(best.truth.name), best.models[0]
     if best.fit is Fit.GUESSED:
-        yield "No column is clearly a model’s predictions or score."
-    if best.strength is Strength.NONE and best.has_inputs:
-        yield "No column is named like the actual classes. The table may hold only inputs and predictions."
+        yield asking.why_nothing_fits(best)
+    if best.strength < Strength.FAIR and best.has_inputs:
+        yield "No column is clearly the actual class. The table may hold only inputs and predictions."
     if best.strength < Strength.FAIR or any(_is_rival(other, best) for other in others):
         yield "More than one column could hold the actual classes."
     if best.strength is Strength.CERTAIN:

@@ -148,7 +148,7 @@ def _fit(truth: ColumnSample, models: Sequence[Output], strength: Strength) -> F
     labels = [model.predicted for model in models if model.predicted]
     is_named = any(model.class_scores and not model.class_scores.matched_by for model in models)
     if labels and not is_named:
-        said = {key for column in labels[:3] for key in set(keys_like(column, truth).tolist())}
+        said: set[str] = set().union(*(keys_like(column, truth).tolist() for column in labels[:3]))
         covered = sum(truth.sizes[key] for key in said) / truth.sizes.total()
         if not covered or (len(truth.classes) > 2 and covered < (0.9 if truth.truth_name < Strength.FAIR else 0.5)):
             return Fit.LOOSE
