@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QApplication, QTabBar
 from cutline.assets import resource
 from cutline.files import own_folder
 from cutline.ui.matrix.rates import RatesDialog
+from tests.crossval.tables import grid
 from tests.driving import find, open_file, settle, small_table, trigger
 from tests.ui.lessons.walking import answer, steps
 
@@ -67,6 +68,9 @@ def wizard(window):
     trigger(window, "crossValidate")
     yield "wizard", (dialog := in_front(window))
     for step in range(4):
+        if step == 3:  # the same screens of results, from a shorter run
+            dialog.draft.update(models=(grid("logistic"), grid("tree"), grid("boosting", rounds=[30, 60])), folds=3)
+            settle()
         find(dialog, "next").click() if step else dialog.load(small_table(own_folder()))
         settle()
         yield from tabs_of(f"wizard, step {dialog.step + 1}", dialog)

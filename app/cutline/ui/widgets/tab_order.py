@@ -10,14 +10,24 @@ _DIRECT = Qt.FindChildOption.FindDirectChildrenOnly
 
 def move_focus(window: QWidget, forward: bool) -> bool:
     """For a window's `focusNextPrevChild`. Relinking Qt's own chain with setTabOrder can crash it."""
-    widgets, focus = list(_in_order(window))[:: 1 if forward else -1], window.focusWidget()
-    after = widgets.index(focus) + 1 if focus in widgets else 0
-    for widget in (*widgets[after:], *widgets[:after]):
+    widgets = _in_order(window) if forward else reversed(list(_in_order(window)))
+    for widget in _starting_after(window.focusWidget(), widgets):
         if widget.focusPolicy() & Qt.FocusPolicy.TabFocus and widget.isEnabled() and widget.focusProxy() is None:
             window.setAttribute(Qt.WidgetAttribute.WA_KeyboardFocusChange)
             widget.setFocus(Qt.FocusReason.TabFocusReason if forward else Qt.FocusReason.BacktabFocusReason)
             return True
     return False
+
+
+def _starting_after(focus: QWidget | None, widgets: Iterator[QWidget]) -> Iterator[QWidget]:
+    """Once round, reading no further than it is asked."""
+    passed = []
+    for widget in widgets:
+        passed.append(widget)
+        if widget is focus:
+            break
+    yield from widgets
+    yield from passed
 
 
 def _in_order(widget: QWidget) -> Iterator[QWidget]:
