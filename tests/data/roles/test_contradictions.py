@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from cutline.data.dataset import Choices, Unclear
+from cutline.data.dataset import Choices, ModelRoles, Unclear
 from cutline.data.opening import open_text
 from cutline.data.roles.question import Question
 from cutline.text.problems import Problem
@@ -132,3 +132,30 @@ def test_learners_names_of_several_words_are_models():
 def test_each_expected_column_with_its_prediction_is_a_task():
     dataset = read(expected_mood=MOOD, model_mood=MOOD_CALL, expected_spam=Y, model_spam=CALL)
     assert dataset.tasks.names == ("mood", "spam")
+
+
+def test_inputs_that_add_up_to_one_are_no_models_scores():
+    urban = (0.5 * P + 0.5 * SHARE).round(4)
+    inputs = {"age": AGE, "ip_rate": P2, "risk_ratio": SHARE, "rural": (1 - urban).round(4), "urban": urban}
+    dataset = read(**inputs, label=Y, predicted_label=CALL)
+    assert dataset.roles.models == (ModelRoles("predicted_label"),)
+
+
+def test_one_of_several_models_does_not_get_a_measurement_that_it_happens_to_follow():
+    grades = {name: named(calls, "poor", "good") for name, calls in {"knn": COIN, "svm": CALL}.items()}
+    dataset = read(actual=named(Y, "poor", "good"), **grades, predicted_score=4 + 4 * P)
+    assert ModelRoles("svm") in dataset.roles.models
+
+
+def test_class_scores_stay_together_where_the_rows_lack_a_class():
+    rows = Y3 > 0
+    moods, calls = named(Y3[rows], *MOODS), named(CALL3[rows], *MOODS)
+    scores = {f"p_{mood}": P3[rows, place] for place, mood in enumerate(MOODS)}
+    dataset = read(label=moods, label_idx=Y3[rows], **scores, pred_idx=CALL3[rows], pred=calls)
+    assert dataset.roles.models == (ModelRoles("pred", tuple(scores)),)
+
+
+def test_a_text_with_the_words_of_a_header_stays_a_case():
+    texts = [f"error {row} in the model's response: the class of the predicted label is not the actual" for row in "ab"]
+    dataset = read(message=["disk full", "no route", *texts], actual_kind=[*"wxyz"], predicted_kind=[*"wxyv"])
+    assert len(dataset.predictions) == 4

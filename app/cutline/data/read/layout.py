@@ -11,6 +11,7 @@ Row = Sequence[str]
 
 NO_HEADER = -1
 _DEEPEST_HEADER = 100
+_LONGEST_NAME = 80  # letters; a longer cell is a text that happens to have a role’s word in it
 _LONGEST_FOOTER = 40
 _MOST_WORDS_IN_A_TOTAL = 5
 _MOST_COLUMNS_JUDGED = 200
@@ -113,7 +114,8 @@ class UsualRows:
         names = {
             cell
             for place, cell in enumerate(row[:50])
-            if cell and vocabulary.mentions(cell, *ROLE_KINDS) and not any(map(str.isdigit, cell[-3:-1]))
+            if 0 < len(cell) <= _LONGEST_NAME and not any(map(str.isdigit, cell[-3:-1]))
+            if vocabulary.mentions(cell, *ROLE_KINDS)
             if self.numeric[place] or self._rows_with[cell.casefold()] <= max(1, self.size // 10)
         }
         return len(names)
@@ -176,7 +178,7 @@ def _find_header(rows: Sequence[Row], usual: UsualRows) -> int | None:
     candidates: list[int] = []
     cases = 0
     for index, row in enumerate(rows[:_DEEPEST_HEADER]):
-        if is_blank(row):
+        if is_blank(row) or (candidates and index == len(rows) - 1):  # a header has cases under it
             continue
         if usual.could_be_header(row) and (cases == 0 or _outranks_cases(rows, index, cases, usual)):
             candidates.append(index)

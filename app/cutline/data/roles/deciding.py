@@ -99,7 +99,9 @@ def _is_rival(other: Proposal, best: Proposal) -> bool:
         return True
     # A strong input can agree with a model better than the truth does, so a conventional name yields less easily.
     may_yield = best.strength is Strength.FAIR or (best.strength is Strength.CONVENTION and not best.is_related)
-    is_closer = may_yield and other.truth not in best.outputs and other.is_related and other.closeness > best.closeness
+    is_closer = (
+        may_yield and other.truth not in best.outputs and other.is_related and 1 > other.closeness > best.closeness
+    )
     return other.fit == best.fit and (other.strength == best.strength or is_closer)
 
 

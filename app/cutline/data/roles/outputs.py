@@ -147,7 +147,7 @@ class OutputFinder:
     def _scores(self) -> list[Scores]:
         spare = filter(self._names.readings, self._aside)  # 'error' may be a class
         found = self._grouped([one for one in (*self._free, *spare) if one not in self._called])
-        groups = [one for one in found if isinstance(one, ClassScores)]
+        groups = [one for one in found if isinstance(one, ClassScores) and self._is_vouched_for(one)]
         groups = [group for group in groups if np.abs(group.values).max() <= 1] or groups  # not their logits too
         if any(len(group.keys) > 2 >= len(self._truth.classes) for group in groups):
             return [*groups]  # the model knows more classes than these rows have, so no lone score is one of two
@@ -155,9 +155,18 @@ class OutputFinder:
         lone = _without_restatements(named[:MOST_MODELS], groups)
         return [*groups, *((not groups and self._bare_scores(lone)) or self._without_inputs(lone, groups))]
 
+    def _is_vouched_for(self, group: ClassScores) -> bool:
+        """Inputs add up to one too, as 'urban share' and 'rural share' do."""
+        is_named = any(
+            one.says(*_PLAIN_WORDS) or "p" in one.words or len("".join(one.words)) < 3 for one in group.columns
+        )
+        is_followed = any(self._follows(labels, group) for labels in self._alike[:5])
+        return group.matched_by in ("", "names") or is_named or is_followed or len(self._numeric) <= len(group.keys) + 1
+
     def _without_inputs(self, lone: Columns, groups: Sequence[ClassScores]) -> Columns:
         """Beside a sure model, 'test score' and 'rain_prob' are models only if they are named and placed like it."""
         sure = [*filter(self._is_sure, lone), *(group.columns[0] for group in groups)]
+        sure = sure or (self._called if len(lone) > 1 else [])
         if not sure:
             return [] if all(map(self._may_be_input, lone)) and not all(one.is_share for one in self.others) else lone
         words, first = {word for one in sure for word in one.words}, min(one.place for one in (self._truth, *sure))
@@ -210,6 +219,8 @@ class OutputFinder:
         is_forced = bool(self._given_labels and self._given_scores) or (len(ties) == 1 and not has_other_scores)
         partner: dict[Scores, ColumnSample] = {}
         for (label, score), (is_named, follows, _) in sorted(ties.items(), key=lambda item: item[1], reverse=True):
+            # One of several models' labels may be a cut of any strong measurement.
+            follows &= len(labels) == 1 or isinstance(score, ClassScores) or score.is_share
             if (is_named or follows or is_forced) and score not in partner and label not in partner.values():
                 partner[score] = label
         outputs = [Output(partner.get(one), one) for one in scores if isinstance(one, ColumnSample)]

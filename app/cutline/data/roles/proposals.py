@@ -197,7 +197,15 @@ def _without_recodings(proposals: Sequence[Proposal]) -> Iterator[Proposal]:
 
     def usefulness(one: Proposal) -> tuple[int, ...]:
         has_direction = len(one.truth.classes) == 2 and not one.truth.has_own_words
-        return one.fit >= Fit.PLAIN, len(one.outputs), has_direction, one.fit, one.strength, -one.truth.place
+        return (
+            one.fit >= Fit.PLAIN,
+            len(one.outputs),
+            -len(one.models),
+            has_direction,
+            one.fit,
+            one.strength,
+            -one.truth.place,
+        )
 
     firsts = {one.truth: one for one in reversed(proposals)}
     for proposal in proposals:
