@@ -247,3 +247,8 @@ def test_the_alphabet_is_no_order(names, order):
     rows = [f"{name} {place + 7} 1 2" for place, name in enumerate(names.split())]
     found = parse_matrix("\n".join([f"   {names}", *rows]))
     assert (" ".join(found.matrix.classes) if found.is_ordered else None) == order
+
+
+def test_an_array_under_a_caption_that_names_both_axes():
+    text = "Matrice de confusion (lignes=réel, colonnes=pred):\n[[9 1 0]\n [2 7 1]\n [0 3 8]]"
+    assert parse_matrix(text).matrix.counts.tolist() == [[9, 1, 0], [2, 7, 1], [0, 3, 8]]

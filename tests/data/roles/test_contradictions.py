@@ -159,3 +159,14 @@ def test_a_text_with_the_words_of_a_header_stays_a_case():
     texts = [f"error {row} in the model's response: the class of the predicted label is not the actual" for row in "ab"]
     dataset = read(message=["disk full", "no route", *texts], actual_kind=[*"wxyz"], predicted_kind=[*"wxyv"])
     assert len(dataset.predictions) == 4
+
+
+def test_a_confidence_stays_one_where_the_few_flagged_cases_are_the_least_sure():
+    flagged, confidence = np.arange(len(P)) < 2, np.sort(0.5 + P / 2).round(4)
+    dataset = read(actual=Y, predicted=flagged.astype(int), confidence=confidence)
+    assert_cases(dataset, Y, flagged.astype(int), np.where(flagged, confidence, 1 - confidence), means="1")
+
+
+def test_the_logit_of_the_class_true_is_no_truth():
+    logits = {"true_logit": 20 + 3 * P, "false_logit": 23 - 3 * P}
+    assert read(label=COIN > 0, predicted_true=P > 0.5, **logits).roles.truth == "label"

@@ -112,7 +112,7 @@ def _printouts(text: str, asked: bool, was_pasted: bool) -> list[Printout]:
         named = {block.run: printout for block in reversed(blocks) if (printout := by_names(block))}
         if named:
             return list(named.values())
-        if any(map(is_another_kind_of_table, blocks)):
+        if any(map(is_another_kind_of_table, blocks)) and not ARRAY.search(text):
             return []
         squares += filter(can_be_read_by_position, blocks)
     unnamed = [by_legend(one, text) for one in _unnamed_printouts(text, caption, squares, asked, was_pasted)]

@@ -92,7 +92,7 @@ def _better_named(best: Proposal, others: Sequence[Proposal], sample: TableSampl
 def _is_rival(other: Proposal, best: Proposal) -> bool:
     """On the same evidence, with the two trading places, with predictions of its own, or by fitting them better."""
     if other.truth in best.outputs and Strength.FAIR <= other.strength <= best.strength < Strength.STRUCTURE:
-        return True
+        return not other.truth.has_fractions
     has_labels = other.models[0].has_named_labels and not any(one.has_named_labels for one in best.models)
     is_second = other.truth.says("truth_mark") and set(other.outputs).isdisjoint(best.outputs)
     if (is_second and other.fit >= Fit.PLAIN) or (has_labels and other.fit and best.strength < Strength.CERTAIN):

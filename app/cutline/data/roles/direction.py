@@ -46,7 +46,11 @@ def is_never_unsure(score: ColumnSample) -> bool:
 
 def is_confidence(labels: ColumnSample, score: ColumnSample) -> bool:
     is_between_two = is_never_unsure(score) and sum(not is_no_answer(key) for key in labels.classes) <= 2
-    return is_between_two and (len(labels.values) <= FEWEST_TO_FOLLOW or not is_cut_from(labels, score))
+    # A label that few cases have can lie at one end of the score by chance.
+    is_few = len(labels.values) <= FEWEST_TO_FOLLOW or (
+        score.says("confidence") and min(labels.sizes.values(), default=0) < 4
+    )
+    return is_between_two and (is_few or not is_cut_from(labels, score))
 
 
 def among_many(labels: ColumnSample | None, score: ColumnSample, classes: int, is_given: bool) -> Output:
