@@ -90,7 +90,10 @@ class Cases:
         # At once, NumPy would first widen all the codes from one byte to eight.
         size = max(size, int(codes.max()) + 1)
         blocks = [slice(start, start + BLOCK) for start in range(0, len(codes), BLOCK)]
-        return sum((np.bincount(codes[rows], amounts[rows], size) for rows in blocks), np.zeros(size))
+        totals = np.zeros(size)
+        for rows in blocks:
+            totals += np.bincount(codes[rows], amounts[rows], size)
+        return totals
 
     def weighted(self, values: Floats) -> Floats:
         """Each row's part of a weighted total of `values`, which have the rows on their last axis."""

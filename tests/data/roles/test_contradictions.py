@@ -169,4 +169,9 @@ def test_a_confidence_stays_one_where_the_few_flagged_cases_are_the_least_sure()
 
 def test_the_logit_of_the_class_true_is_no_truth():
     logits = {"true_logit": 20 + 3 * P, "false_logit": 23 - 3 * P}
-    assert read(label=COIN > 0, predicted_true=P > 0.5, **logits).roles.truth == "label"
+    assert read(rows=30, label=COIN > 0, predicted_true=P > 0.5, **logits).roles.truth == "label"
+
+
+def test_four_cases_that_happen_to_fill_the_four_cells_are_not_counted_by_their_age():
+    dataset = read(actual=[1, 1, 0, 0], predicted=[1, 0, 0, 1], ward=[*"aabc"], age=[70, 70, 80, 65])
+    assert dataset.predictions.case_count == 4

@@ -35,10 +35,11 @@ def find_count(sample: TableSample, used: Sequence[ColumnSample], choices: Choic
 
 
 def _lists_cells(used: Sequence[ColumnSample], spare: Sequence[ColumnSample]) -> bool:
-    """Whether its rows are a matrix's cells: all of them, or some with nothing but one number beside them."""
+    """Whether its rows are a matrix's cells, with nothing beside them but one number and perhaps its share."""
     classes, rows = len(used[0].classes), len(used[0].values)
     has_only_labels = len(used) == 2 and len(used[1].classes) == classes
-    has_their_size = 4 <= rows <= classes**2 and (len(spare) == 1 or rows == classes**2)
+    others = [one for one in spare if one.distinct > 1 and not (one.is_serial or one.says("percent", "proportion"))]
+    has_their_size = 4 <= rows <= classes**2 and (len(spare) == 1 or (rows == classes**2 and len(others) <= 1))
     return has_only_labels and has_their_size and _are_distinct(used)
 
 
