@@ -175,3 +175,20 @@ def test_the_logit_of_the_class_true_is_no_truth():
 def test_four_cases_that_happen_to_fill_the_four_cells_are_not_counted_by_their_age():
     dataset = read(actual=[1, 1, 0, 0], predicted=[1, 0, 0, 1], ward=[*"aabc"], age=[70, 70, 80, 65])
     assert dataset.predictions.case_count == 4
+
+
+def test_a_model_is_no_copy_of_the_truth_where_every_case_has_its_own_class():
+    species = [f"fern {letter}" for letter in "abcdefghij"]
+    dataset = read(truth=species, cascade=[*species[:7], "oak", "ash", "elm"])
+    assert_cases(dataset, species, [*species[:7], "oak", "ash", "elm"])
+
+
+def test_a_column_that_may_hold_predictions_is_named_if_it_is_not_used():
+    vague = np.where(SHARE < 0.3, MOOD_CALL, named(COIN, "mixed", "sarcastic"))
+    notes = read(actual=MOOD, predicted=MOOD_CALL, second_opinion=vague).predictions.notes
+    assert [note.figure("columns") for note in notes if note.kind == "predictions_unused"] == [("second_opinion",)]
+
+
+def test_a_few_new_cases_with_the_models_own_label_are_asked_about():
+    with pytest.raises(Question, match="own labels"):
+        read(rows=5, age=AGE, label=np.where(P > 0.5, "faulty", "sound"), p_sound=REVERSED, p_faulty=P)

@@ -9,16 +9,21 @@ import numpy as np
 
 from cutline.data import vocabulary
 from cutline.data.codes import Codes, tally
-from cutline.data.dataset import Dataset, Model
+from cutline.data.dataset import Choices, Dataset, Model
 from cutline.data.roles import findings
+from cutline.data.roles.proposals import Proposal
 from cutline.data.roles.question import Answer, Question, flag
+from cutline.data.roles.relations import is_recoding, overlap
+from cutline.data.roles.sample import ColumnSample, TableSample
 from cutline.stats.cases import Floats, Mask
+from cutline.text.findings import Finding
 from cutline.text.formats import listed, quoted
 
 _MOST_COMPARED, _FEWEST_COMPARED = 20_000, 10  # cases
 _CLEARLY_BACKWARDS, _STANDARD_ERRORS = 0.3, 2.5  # of an AUC
 _CLEARLY_BETTER = 0.3  # as a share of the cases
-_MOST_WORDS = 20
+_MOST_WORDS, _MOST_NAMED = 20, 20
+_SOME_OVERLAP = 0.2  # of a column’s labels with the actual classes
 _ADDED = re.compile(r"[:.*\n]|\bis\b")  # marks of a sentence, which 'very positive' lacks
 
 
@@ -38,6 +43,22 @@ def checked(dataset: Dataset) -> Dataset:
     if roles.predicted or doubted[0].class_scores is not None or len(predictions.classes) != 2:
         raise _ask_about_headings(dataset, roles.scores, roles.predicted)
     raise _ask_about_direction(dataset, doubted)
+
+
+def passed_over(sample: TableSample, proposal: Proposal, choices: Choices) -> list[Finding]:
+    """A note of the columns that look like predicted labels and are in no model, so that none is dropped silently."""
+    truth, used = proposal.truth, [proposal.truth, *proposal.outputs]
+
+    def looks_predicted(column: ColumnSample) -> bool:
+        if column.says("predicted") and 1 < column.distinct <= len(column.values) / 2:
+            return not column.has_fractions
+        has_words = truth.has_own_words and bool(column.column.levels) and len(column.classes) > 1
+        return has_words and overlap(column, truth) > _SOME_OVERLAP
+
+    alike = [one for one in sample.columns if one not in used and looks_predicted(one) and not one.is_bookkeeping]
+    names = tuple(one.name for one in alike[:_MOST_NAMED] if not any(is_recoding(one, other) for other in used))
+    is_chosen = choices.predicted is not None or choices.scores is not None
+    return [findings.predictions_unused(names)] if names and not is_chosen else []
 
 
 def _wordy_labels(dataset: Dataset) -> dict[str, str]:

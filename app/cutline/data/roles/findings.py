@@ -108,6 +108,11 @@ def taken_as_inputs(columns: tuple[str, ...]) -> str:
     return f"Taken as input, not as a model’s score: {listed(columns)}."
 
 
+@finding("predictions_unused")
+def predictions_unused(columns: tuple[str, ...]) -> str:
+    return f"Not evaluated, though they may hold predictions too: {listed(columns)}."
+
+
 @finding("lone_score_unused")
 def lone_score_unused(column: str, classes: int) -> str:
     return f"{quoted(column)} is not used as a score: with {classes} classes, curves need one score for each class."

@@ -3,7 +3,7 @@
 from cutline.data import vocabulary
 from cutline.data.cases.reading import ModelReading, Reading
 from cutline.data.dataset import Choices
-from cutline.data.roles import design, findings, repeats
+from cutline.data.roles import checking, design, findings, repeats
 from cutline.data.roles.deciding import decide
 from cutline.data.roles.direction import Output
 from cutline.data.roles.filters import chosen_rows
@@ -39,7 +39,7 @@ def reading_of(table: Table, choices: Choices) -> Reading:
         id=case.name if case else None,
         fold=fold.name if fold else None,
         split=split,
-        notes=(*notes, *reason, *proposal.notes, *model_notes),
+        notes=(*notes, *reason, *proposal.notes, *model_notes, *checking.passed_over(sample, proposal, choices)),
     )
 
 

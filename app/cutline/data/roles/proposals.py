@@ -65,7 +65,8 @@ class Proposal:
         is_cut = any(is_cut_from(truth, model.score) for model in own if model.score)
         is_winner = any(model.class_scores.agreement(truth.keys) == 1 for model in own if model.class_scores)
         is_repeat = labels is not None and labels.classes != truth.classes and is_recoding(labels, truth)
-        return len(truth.values) >= FEWEST_TO_FOLLOW and len(truth.classes) > 1 and (is_cut or is_winner or is_repeat)
+        is_telling = len(truth.values) >= FEWEST_TO_FOLLOW or (self.has_inputs and not labels)
+        return is_telling and len(truth.classes) > 1 and (is_cut or is_winner or is_repeat)
 
 
 def propose(sample: TableSample, choices: Choices) -> list[Proposal]:

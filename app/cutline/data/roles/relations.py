@@ -36,7 +36,7 @@ def is_recoding(one: ColumnSample, other: ColumnSample) -> bool:
     """Whether both say the same, perhaps one by number and one by name."""
     if not one.sizes or sorted(one.sizes.values()) != sorted(other.sizes.values()):
         return False
-    if set(one.sizes) == set(other.sizes):
+    if len(one.sizes.keys() & other.sizes) > (len(one.sizes) / 2 if one.has_own_words else len(one.sizes) - 1):
         return np.array_equal(one.keys, other.keys)
     return len(set(zip(one.keys.tolist(), other.keys.tolist(), strict=True)) - {("", "")}) == len(one.sizes)
 
