@@ -25,6 +25,8 @@ METHOD = f"bootstrap, {RESAMPLES:,} resamples, seed {SEED}"
 _POINTS = 300
 _ROUNDING = 1e-13
 _LIMIT_POINTS = 201
+_CASES_A_GROUP = 4
+_REACH = 4.5  # standard errors, which one resample in 100,000 passes
 
 
 @dataclass(frozen=True)
@@ -89,6 +91,7 @@ def sensitivity_at(sweep: Sweep, specificity: float) -> Estimate:
     rate = 1 - specificity + _ROUNDING  # so that an upright piece of the curve is read at its top
     value = round(float(np.interp(rate, *_whole_curve(sweep))), 9)
     cuts = _with_close_up(sweep, sweep.thinned_cuts(_POINTS, fp_range=(0, min(2 * rate, 1))))
+    cuts = _within_reach(cuts, rate) if sweep.is_simple else cuts
     draws = [np.interp(rate, x, y) for x, y in zip(*_resampled(sweep, cuts), strict=True)]
     variance = float(np.var(draws)) * _widening(sweep) if draws else 0.0
     units = sweep.sides[0].even_units
@@ -107,6 +110,16 @@ def _whole_curve(sweep: Sweep) -> tuple[Floats, Floats]:
 
 def _with_close_up(sweep: Sweep, close_up: Cuts) -> Cuts:
     return Cuts(*np.unique(np.hstack([sweep.thinned_cuts(_POINTS), close_up]), axis=1))
+
+
+def _within_reach(cuts: Cuts, rate: float) -> Cuts:
+    """The ends, and the cuts between which a resample could have this false positive rate."""
+    negatives = cuts.fp[-1]
+    low, high = intervals.wilson(min(rate, 1) * negatives, negatives, _REACH)
+    first = cuts.fp.searchsorted(low * negatives, "left") - 1
+    last = cuts.fp.searchsorted(high * negatives, "right")
+    kept = np.unique(np.clip([0, *range(first, last + 1), len(cuts.fp)], 0, len(cuts.fp) - 1))
+    return Cuts(cuts.tp[kept], cuts.fp[kept])
 
 
 def _most_positives(sweep: Sweep) -> float:
@@ -137,10 +150,20 @@ def _resampled(sweep: Sweep, cuts: Cuts) -> tuple[Floats, Floats]:
 
     def rates(counts: Amounts) -> Floats:
         levels, which = np.unique(counts, return_inverse=True)
-        drawn = random.multinomial(levels[-1], np.diff(levels, prepend=0) / levels[-1], RESAMPLES)
+        drawn = _drawn_counts(np.diff(levels, prepend=0), random)
         return np.asarray(drawn.cumsum(axis=1) / levels[-1])[:, which]
 
     return rates(cuts.fp), rates(cuts.tp)
+
+
+def _drawn_counts(sizes: Amounts, random: np.random.Generator) -> Amounts:
+    """How many cases each resample has of each group. Few cases are quicker drawn one by one."""
+    total, groups = int(sizes.sum()), len(sizes)
+    if total > _CASES_A_GROUP * groups:
+        return random.multinomial(total, sizes / total, RESAMPLES)
+    drawn = np.repeat(np.arange(groups), sizes).take(random.integers(total, size=(RESAMPLES, total)))
+    drawn += groups * np.arange(RESAMPLES)[:, None]
+    return np.bincount(drawn.ravel(), minlength=groups * RESAMPLES).reshape(RESAMPLES, groups)
 
 
 def _area(x: Floats, y: Floats, part: RocRange) -> Floats:
