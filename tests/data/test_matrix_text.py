@@ -252,3 +252,8 @@ def test_the_alphabet_is_no_order(names, order):
 def test_an_array_under_a_caption_that_names_both_axes():
     text = "Matrice de confusion (lignes=réel, colonnes=pred):\n[[9 1 0]\n [2 7 1]\n [0 3 8]]"
     assert parse_matrix(text).matrix.counts.tolist() == [[9, 1, 0], [2, 7, 1], [0, 3, 8]]
+
+
+def test_a_caption_on_the_axes_shows_that_an_array_is_a_confusion_matrix():
+    found = open_text("Rows = Predicted\nColumns = Actual\n\n[[9 1]\n [2 7]]")
+    assert found.matrix.counts.tolist() == [[9, 2], [1, 7]]

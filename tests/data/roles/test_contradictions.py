@@ -192,3 +192,8 @@ def test_a_column_that_may_hold_predictions_is_named_if_it_is_not_used():
 def test_a_few_new_cases_with_the_models_own_label_are_asked_about():
     with pytest.raises(Question, match="own labels"):
         read(rows=5, age=AGE, label=np.where(P > 0.5, "faulty", "sound"), p_sound=REVERSED, p_faulty=P)
+
+
+def test_a_baseline_that_never_varies_is_named_beside_the_other_models():
+    notes = read(y=Y, majority=np.zeros_like(Y), svm=CALL, knn=COIN, xgb=1 * (P2 > 0.5)).predictions.notes
+    assert [note.figure("columns") for note in notes if note.kind == "predictions_unused"] == [("majority",)]

@@ -48,8 +48,12 @@ def checked(dataset: Dataset) -> Dataset:
 def passed_over(sample: TableSample, proposal: Proposal, choices: Choices) -> list[Finding]:
     """A note of the columns that look like predicted labels and are in no model, so that none is dropped silently."""
     truth, used = proposal.truth, [proposal.truth, *proposal.outputs]
+    places = [model.predicted.place for model in proposal.models if model.predicted]
 
     def looks_predicted(column: ColumnSample) -> bool:
+        is_among_models = len(places) > 1 and min(places) - 1 <= column.place <= max(places) + 1
+        if is_among_models and column.classes and set(column.classes) <= set(truth.classes):
+            return True  # such as a baseline that always gives one answer
         if column.says("predicted") and 1 < column.distinct <= len(column.values) / 2:
             return not column.has_fractions
         has_words = truth.has_own_words and bool(column.column.levels) and len(column.classes) > 1
