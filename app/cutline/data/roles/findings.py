@@ -108,9 +108,9 @@ def taken_as_inputs(columns: tuple[str, ...]) -> str:
     return f"Taken as input, not as a model’s score: {listed(columns)}."
 
 
-@finding("predictions_unused")
+@finding("predictions_unused", Gravity.CAUTION, remedy="columns")
 def predictions_unused(columns: tuple[str, ...]) -> str:
-    return f"Not evaluated, though they may hold predictions too: {listed(columns)}."
+    return f"{listed(columns)} may hold predictions too, but {'is' if len(columns) == 1 else 'are'} not evaluated."
 
 
 @finding("lone_score_unused")
