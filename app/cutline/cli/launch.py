@@ -38,6 +38,7 @@ def launch(paths: list[Path], self_check: bool) -> int:
         from cutline.ui.shell import startup
 
         startup.log_qt_messages(on_fatal=report)
+        startup.import_plainly()
         if self_check:
             from cutline.ui.shell.self_check import check
 

@@ -37,26 +37,46 @@ class ChartAxis(pg.AxisItem):  # type: ignore[misc]
     def __init__(self, orientation: str) -> None:
         self.axis = Axis()
         self._shortens_name = False
+        self._styled_for: tuple[object, ...] = ()
         super().__init__(orientation)
 
     def show_axis(self, axis: Axis, look: Look, font: QFont, grid: bool) -> None:
         self.axis, self._shortens_name = axis, look.on_screen
-        metrics, bare = QFontMetricsF(font), axis.ticks == ()
+        bare = axis.ticks == ()
+        if self._styled_for != (look, font, bare, grid):
+            self._styled_for = look, font, bare, grid
+            self._style(look, font, bare, grid)
+        self._set_ticks()
+        self.labelText = html.escape(axis.label)
+        self.label.setVisible(bool(axis.label))
+        self.label.setHtml(self.labelString())
+        self._fit(QFontMetricsF(font))
+        self._fit_name()
+        super().resizeEvent()  # centres the name
+
+    def _style(self, look: Look, font: QFont, bare: bool, grid: bool) -> None:
         self.setStyle(tickFont=font, tickLength=0, tickAlpha=255, maxTickLevel=0, hideOverlappingLabels=False)
         self.setPen(pg.mkPen(look.colour("faint", 0 if bare else 1), width=look.device_scale))
         self.setTickPen(pg.mkPen(look.tint("faint", 0.55), width=look.device_scale))
         self.setTextPen(look.colour("muted"))
         self.setGrid(255 if grid else False)
-        self._set_ticks()
         self.label.setFont(font)
-        self.setLabel(html.escape(axis.label) or None, color=look.colour("ink").name())
+        self.labelStyle = {"color": look.colour("ink").name()}
         self.setZValue(-200)  # the grid goes behind the data
-        self._fit(metrics)
-        self._fit_name()
+
+    def _updateLabel(self) -> None:
+        """pyqtgraph would typeset the name anew for every pen."""
 
     def boundingRect(self) -> QRectF:
         """pyqtgraph drops a number that sticks out of this, as the last one on the bottom axis does."""
-        return QRectF(super().boundingRect()).adjusted(-20, -8, 20, 8)
+        area, view = self.geometry(), self.linkedView()
+        if self.grid and view is not None:
+            area |= view.geometry()
+        elif self.orientation == "left":
+            area.adjust(0, -15, 0, 15)
+        else:
+            area.adjust(-15, 0, 15, 0)
+        return QRectF(self.mapRectFromParent(area.adjusted(-20, -8, 20, 8)))
 
     def resizeEvent(self, event: Any = None) -> None:
         self._fit_name()

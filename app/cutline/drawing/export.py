@@ -23,6 +23,7 @@ from cutline.text.problems import Problem
 
 _HATCH_GAP, _HATCH_WIDTH, _FINEST, _USUAL_TEXT = 5, 0.9, 0.7, 11  # dots
 _LZW = 1  # Qt's number for the compression of a TIFF that journals ask for
+_QUICK = 35  # of 100: for a PNG, a third quicker than the default and a little larger
 
 
 def image_of(picture: Picture, scale: float) -> QImage:
@@ -39,7 +40,7 @@ def image_of(picture: Picture, scale: float) -> QImage:
 
 
 def png_of(image: QImage) -> bytes:
-    return _encoded(image, "png")
+    return _encoded(image, "png", _QUICK)
 
 
 def tiff_of(image: QImage) -> bytes:

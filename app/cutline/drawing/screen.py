@@ -29,6 +29,7 @@ class ScreenScene(ChartScene):
         self._viewport = widget.viewport()
         self._is_highlighted = False
         self._backdrop: QPixmap | None = None
+        self._captions_are_stale = False
         self._stack: list[Shape | _Still] | None = None  # from the bottom up
         self.area = QRectF()  # of the data, in the widget
         self.view.setOpacity(0)
@@ -40,6 +41,7 @@ class ScreenScene(ChartScene):
         if self._backdrop is not None and self._backdrop.devicePixelRatio() != self._viewport.devicePixelRatio():
             self._lay_out()  # it has moved to another screen
         if self._backdrop is None:
+            self._settle_captions()
             self._backdrop = self._paint_backdrop()
         if self._stack is None:
             self._stack = self._stacked()
@@ -58,8 +60,9 @@ class ScreenScene(ChartScene):
             self.renew_backdrop()
 
     def renew_backdrop(self) -> None:
-        self._backdrop = None
-        self._viewport.update()
+        if self._backdrop is not None:  # or else a painting is due already
+            self._backdrop = None
+            self._viewport.update()
 
     def _shape(self, layer: Layer) -> Shape:
         kind = Shape
@@ -79,7 +82,8 @@ class ScreenScene(ChartScene):
     def _place(self, chart: Chart) -> None:
         """Not until it is painted: a plot changes its size several times while its page is laid out."""
         self._stack = None
-        self._viewport.update()
+        if self._backdrop is not None:
+            self._viewport.update()
 
     def _move_marks(self, chart: Chart) -> None:
         if self._stack is None:
@@ -90,14 +94,22 @@ class ScreenScene(ChartScene):
                 self._viewport.update(shape.move(self.refined(mark), self.frame).translated(corner))
 
     def _caption(self) -> None:
-        was_inside = self._captions.inside
-        super()._caption()
-        if was_inside or self._captions.inside:
-            self._stack = None
+        """Not until it is painted either."""
+        self._captions_are_stale = True
         self.renew_backdrop()
 
-    def _paint_backdrop(self) -> QPixmap:
+    def _settle_captions(self) -> None:
+        """Their margins resize the plot, which moves them."""
         self.plot.grid.activate()
+        while self._captions_are_stale:
+            self._captions_are_stale = False
+            was_inside = self._captions.inside
+            super()._caption()
+            if was_inside or self._captions.inside:
+                self._stack = None
+            self.plot.grid.activate()
+
+    def _paint_backdrop(self) -> QPixmap:
         whole = QRectF(self._viewport.rect())
         picture = _blank(whole, self._viewport.devicePixelRatio())
         picture.fill(self.look.tint("accent", 0.07 if self._is_highlighted else 0))

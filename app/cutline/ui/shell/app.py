@@ -33,7 +33,9 @@ def run(paths: Sequence[Path], on_ready: Callable[[MainWindow], None] | None = N
     application = prepare_application()
     window = MainWindow()
     sys.excepthook = lambda *fault: QTimer.singleShot(0, window, lambda: _show_fault(window, *fault))  # not mid-paint
-    window.store.opened.connect(lambda: QTimer.singleShot(500, free_closed_files))
+    freeing = QTimer(window, singleShot=True, interval=500)  # once for files that are opened in quick succession
+    freeing.timeout.connect(free_closed_files)
+    window.store.opened.connect(freeing.start)
     if sys.platform == "darwin":
         application.installEventFilter(_FinderOpens(window))
     if window.size() == window.screen().availableSize():

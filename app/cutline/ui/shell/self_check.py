@@ -1,6 +1,7 @@
 """`cutline --self-check`: uses each part of the program in the real window, so that a build that lacks one fails."""
 
 import faulthandler
+import gc
 import importlib
 import logging
 import os
@@ -131,6 +132,7 @@ def _modules(window: MainWindow, folder: Path) -> None:
     for module in pkgutil.walk_packages(sys.modules["cutline"].__path__, "cutline."):
         if not module.name.endswith("__main__"):
             importlib.import_module(module.name)
+    gc.freeze()  # as the program does while its start page shows, which this does not wait for
     _require(not QImageReader(str(assets.resource("icons", "cutline.svg"))).read().isNull(), "SVG cannot be drawn.")
 
 

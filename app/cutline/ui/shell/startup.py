@@ -1,5 +1,6 @@
-"""Qt's side of a start that goes wrong. It imports nothing else of ours, so that it works when the rest does not."""
+"""Qt's side of the start. It imports nothing else of ours, so that it works when the rest does not."""
 
+import builtins
 import logging
 import os
 from collections.abc import Callable
@@ -8,6 +9,11 @@ from PySide6.QtCore import QMessageLogContext, Qt, QtMsgType, qInstallMessageHan
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 _LEVELS = {QtMsgType.QtDebugMsg: logging.DEBUG, QtMsgType.QtInfoMsg: logging.INFO}
+
+
+def import_plainly() -> None:
+    """PySide reads the source of every module that is imported after it, for a `__feature__` that we do not use."""
+    builtins.__import__ = getattr(builtins, "__orig_import__", builtins.__import__)
 
 
 def log_qt_messages(on_fatal: Callable[[str], None]) -> None:

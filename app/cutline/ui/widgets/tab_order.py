@@ -10,8 +10,7 @@ _DIRECT = Qt.FindChildOption.FindDirectChildrenOnly
 
 def move_focus(window: QWidget, forward: bool) -> bool:
     """For a window's `focusNextPrevChild`. Relinking Qt's own chain with setTabOrder can crash it."""
-    widgets = _in_order(window) if forward else reversed(list(_in_order(window)))
-    for widget in _starting_after(window.focusWidget(), widgets):
+    for widget in _starting_after(window.focusWidget(), window, forward):
         if widget.focusPolicy() & Qt.FocusPolicy.TabFocus and widget.isEnabled() and widget.focusProxy() is None:
             window.setAttribute(Qt.WidgetAttribute.WA_KeyboardFocusChange)
             widget.setFocus(Qt.FocusReason.TabFocusReason if forward else Qt.FocusReason.BacktabFocusReason)
@@ -19,27 +18,39 @@ def move_focus(window: QWidget, forward: bool) -> bool:
     return False
 
 
-def _starting_after(focus: QWidget | None, widgets: Iterator[QWidget]) -> Iterator[QWidget]:
-    """Once round, reading no further than it is asked."""
-    passed = []
-    for widget in widgets:
-        passed.append(widget)
-        if widget is focus:
-            break
-    yield from widgets
-    yield from passed
+def _starting_after(focus: QWidget | None, window: QWidget, forward: bool) -> Iterator[QWidget]:
+    """Outwards from the focus, reading no further than it is asked, and then round from the window's other end."""
+    if focus is not None and focus.isVisible() and window.isAncestorOf(focus):
+        if forward:
+            for child in _children(focus):
+                yield from _in_order(child, forward)
+        while focus is not window and (parent := focus.parentWidget()):
+            siblings = _children(parent)[:: 1 if forward else -1]
+            for sibling in siblings[siblings.index(focus) + 1 :]:
+                yield from _in_order(sibling, forward)
+            if not forward:
+                yield parent
+            focus = parent
+    yield from _in_order(window, forward)
 
 
-def _in_order(widget: QWidget) -> Iterator[QWidget]:
-    yield widget
+def _in_order(widget: QWidget, forward: bool) -> Iterator[QWidget]:
+    if forward:
+        yield widget
+    for child in _children(widget)[:: 1 if forward else -1]:
+        yield from _in_order(child, forward)
+    if not forward:
+        yield widget
+
+
+def _children(widget: QWidget) -> list[QWidget]:
     children = [
         each for each in widget.findChildren(QWidget, options=_DIRECT) if each.isVisible() and not each.isWindow()
     ]
-    if not children:
-        return
+    if len(children) < 2:
+        return children
     by_place = sorted(children, key=lambda child: (child.y(), child.x()))
-    for child in dict.fromkeys([*_laid_out(widget.layout(), children), *by_place]):
-        yield from _in_order(child)
+    return list(dict.fromkeys([*_laid_out(widget.layout(), children), *by_place]))
 
 
 def _laid_out(layout: QLayout | None, widgets: list[QWidget]) -> Iterator[QWidget]:
