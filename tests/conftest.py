@@ -15,6 +15,12 @@ settings.register_profile("seeded", derandomize=True, database=None, deadline=No
 settings.load_profile("seeded")
 
 
+def pytest_sessionstart():
+    from cutline.ui.shell.startup import import_plainly
+
+    import_plainly()
+
+
 def pytest_collection_modifyitems(items):
     """A long test that started last would leave the other cores idle."""
     items.sort(key=lambda item: item.get_closest_marker("long") is None)

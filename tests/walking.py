@@ -51,7 +51,9 @@ def inputs(folder):
 
 
 class Walk:
-    def __init__(self, window, folder, seed, tables):
+    def __init__(self, window, folder, seed, tables, **design):
+        """`design` replaces the wizard's own choices."""
+        self.design = design
         self.window, self.folder, self.random = window, folder, random.Random(seed)
         self.files, self.trail, self.tables, self.read = inputs(folder), [], tables, (None, None)
         self.moves = {
@@ -205,6 +207,8 @@ class Walk:
         settle()
         wizard = next(each for each in self.window.findChildren(Wizard) if each.isVisible())
         wizard.load(self.random.choice(self.tables))
+        settle()
+        wizard.draft.update(**self.design)
         abandons = self.random.random() < 0.5
         for _ in range(3 if abandons else 4):
             settle()

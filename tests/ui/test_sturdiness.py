@@ -13,9 +13,9 @@ from tests.walking import Walk
 
 @pytest.mark.long
 @pytest.mark.parametrize("seed", [1, 2])
-def test_a_short_random_walk(window, tmp_path, seed):
+def test_a_short_random_walk(window, tmp_path, seed, fitting_here):
     """`python -m tests.walking 2000` takes a long one."""
-    moves = Walk(window, tmp_path, seed, [small_table(tmp_path)]).run(150)
+    moves = Walk(window, tmp_path, seed, [small_table(tmp_path)], folds=3, repeats=1).run(150)
     assert moves["drag"] and moves["use_a_control"]
 
 
