@@ -8,6 +8,8 @@ import numpy as np
 
 def plain(value):
     """Everything in the value but its paths, with types and every bit of every number."""
+    if value is None or type(value) in (str, int, float, bool):
+        return repr(value)
     if is_dataclass(value):
         return type(value), {
             each.name: plain(getattr(value, each.name)) for each in fields(value) if each.name != "path"

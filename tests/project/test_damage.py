@@ -3,6 +3,7 @@ import json
 import random
 import zipfile
 from contextlib import suppress
+from functools import cache
 
 import numpy as np
 import pytest
@@ -19,10 +20,15 @@ CURRENT = samples.CASES / f"version-{VERSION}"
 GONE = object()
 
 
+@cache
+def parts_of(name):
+    with zipfile.ZipFile(CURRENT / f"{name}.cutline") as archive:
+        return {part: archive.read(part) for part in archive.namelist()}
+
+
 def altered(folder, name, place, value):
     """The sample, zipped again with one value changed. Bytes or a function stand for the array named there."""
-    with zipfile.ZipFile(CURRENT / f"{name}.cutline") as archive:
-        parts = {part: archive.read(part) for part in archive.namelist()}
+    parts = dict(parts_of(name))
     holder = document = json.loads(parts["project.json"])
     *way, last = (int(key) if key.isdigit() else key for key in place.split("."))
     for key in way:
@@ -37,7 +43,7 @@ def altered(folder, name, place, value):
         del holder[last]
     else:
         holder[last] = value
-    with zipfile.ZipFile(folder / "edited.cutline", "w", zipfile.ZIP_DEFLATED) as archive:
+    with zipfile.ZipFile(folder / "edited.cutline", "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         for part, content in {**parts, "project.json": json.dumps(document)}.items():
             archive.writestr(part, content)
     return folder / "edited.cutline"
@@ -135,11 +141,13 @@ def places(value, way="study"):
 
 @pytest.mark.parametrize("name", ["choices", "validation"])
 def test_whatever_opens_can_be_evaluated(tmp_path, name):
-    with zipfile.ZipFile(CURRENT / f"{name}.cutline") as archive:
-        every = list(places(json.loads(archive.read("project.json"))["study"]))
-    chance, opened = random.Random(2), 0
+    every = list(places(json.loads(parts_of(name)["project.json"])["study"]))
+    chance, opened, evaluated = random.Random(2), 0, []
     for place in chance.sample(every, 80):
         with suppress(Problem):
             study = open_project(altered(tmp_path, name, place, chance.choice([GONE, None, -1, 99, "x", [], "1.npy"])))
-            opened += bool(evaluation_json(Evaluation(study)))
+            if (content := plain(study)) not in evaluated:  # many changes leave the study as it was
+                assert evaluation_json(Evaluation(study))
+                evaluated.append(content)
+            opened += 1
     assert 0 < opened < 80

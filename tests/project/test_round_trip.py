@@ -5,6 +5,7 @@ import sys
 import zipfile
 from contextlib import suppress
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 import pytest
@@ -44,6 +45,11 @@ def starts(source):
     return [samples.scored(source), samples.every_choice(source), *files, labels, Study.blank()]
 
 
+@cache
+def pasted():
+    return samples.read_matrix().opened
+
+
 def edited(study, draw):
     """One of the edits that the window offers for this study."""
     shown = Evaluation(study)
@@ -56,7 +62,7 @@ def edited(study, draw):
         (edits.back_to_file,),
         (matrix_edits.set_counts, st.dictionaries(st.tuples(place, place), st.integers(0, 10**14), max_size=3)),
         (matrix_edits.fill_from_rates, st.builds(Outcomes, *[st.integers(0, 99)] * 4)),
-        (matrix_edits.paste_matrix, st.just(samples.read_matrix().opened)),
+        (matrix_edits.paste_matrix, st.just(pasted())),
         (matrix_edits.swap_axes,),
         (matrix_edits.add_class,),
         (matrix_edits.remove_class, name),
@@ -95,11 +101,13 @@ def edited(study, draw):
 def test_any_sequence_of_edits_survives(starts, tmp_path_factory, data):
     study = data.draw(st.sampled_from(range(len(starts))).map(starts.__getitem__))
     folder = tmp_path_factory.mktemp("edits")
+    saved = None
     for _ in range(data.draw(st.integers(1, 8))):
         with suppress(Problem):
             study = edited(study, data.draw)
-        again = reopened(study, folder)
-        assert plain(again) == plain(study)
+        if (content := plain(study)) != saved:  # an edit may be refused, or change nothing
+            again, saved = reopened(study, folder), content
+            assert plain(again) == content
     assert Evaluation(again).matrix == Evaluation(study).matrix
 
 

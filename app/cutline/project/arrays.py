@@ -1,7 +1,9 @@
 """Arrays as .npy streams, and long lists of text as two arrays."""
 
+import io
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import chain, islice, pairwise
 from typing import IO, Any
 
@@ -59,7 +61,8 @@ def write_array(file: IO[bytes], array: Array | EncodedTexts, advance: Callable[
 def read_array(file: IO[bytes], size: int, advance: Callable[[int], None]) -> Array:
     """Unlike NumPy's reader, this believes no header that disagrees with the stream's `size`, and can be cancelled."""
     require(npy.read_magic(file) == (1, 0), "an array is in an unknown form")
-    shape, by_columns, dtype = npy.read_array_header_1_0(file)
+    length = file.read(2)
+    shape, by_columns, dtype = _parsed_header(length + file.read(int.from_bytes(length, "little")))
     require(dtype.kind in "biuf", "an array holds something other than numbers")
     require(math.prod(shape) * dtype.itemsize == size - file.tell(), "an array has the wrong length")
     array = np.empty(shape, dtype, "F" if by_columns else "C")
@@ -67,6 +70,12 @@ def read_array(file: IO[bytes], size: int, advance: Callable[[int], None]) -> Ar
         block[:] = file.read(len(block))
         advance(len(block))
     return array.astype(dtype.newbyteorder("="), copy=False)
+
+
+@lru_cache(maxsize=64)
+def _parsed_header(header: bytes) -> tuple[tuple[int, ...], bool, np.dtype[Any]]:
+    """Parsing takes longer than reading a small array, and a table's columns share a few headers."""
+    return npy.read_array_header_1_0(io.BytesIO(header))
 
 
 def _blocks(array: Array) -> Iterator[memoryview]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from cutline.stats import influence, intervals
-from cutline.stats.cases import sum_of_products
+from cutline.stats.cases import Floats, Mask, sum_of_products
 from cutline.stats.estimate import Estimate, undefined
 from cutline.stats.influence import Corners, Pulls, steps
 from cutline.stats.shares import AS_SHARE, effective_share, effective_size
@@ -138,6 +138,14 @@ def _plain_areas(sweep: Sweep) -> Areas:
     )
     variance = first / (m - 1) + second / (n - 1) if min(m, n) > 1 else math.nan
     return Areas(Auc(auc, variance, (first, second), (m, n), m), _as_share_of_positives(min(precision / m, 1.0), m))
+
+
+def plain_auc(score: Floats, is_positive: Mask) -> float:
+    """Only the value, for the thousands of small splits of a cross-validation. NaN without both classes."""
+    positives, negatives = np.sort(score[is_positive]), np.sort(score[~is_positive])
+    pairs = len(positives) * len(negatives)
+    twice_won = negatives.searchsorted(positives) + negatives.searchsorted(positives, "right")
+    return int(twice_won.sum()) / (2 * pairs) if pairs else math.nan
 
 
 def _block_sums(sweep: Sweep, start: int, stop: int) -> tuple[int, float, float, float]:

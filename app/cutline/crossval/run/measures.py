@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from cutline.crossval.cases import LearningCases, Rows
 from cutline.stats import intervals
+from cutline.stats.areas import plain_auc
 from cutline.stats.cases import Cases
 from cutline.stats.differences import paired_auc
 from cutline.stats.estimate import Estimate, undefined
@@ -84,15 +85,31 @@ def measure(cases: LearningCases, held_out: HeldOut, keys: Sequence[str]) -> Flo
     values = np.full((len(held_out.scores), len(keys)), np.nan)
     fitted = np.flatnonzero(~np.isnan(held_out.scores).any(axis=(1, 2)))
     units = Cases(cases.weights_of(held_out.rows))  # clusters change no value
-    inputs = [_inputs(cases, held_out, candidate, keys[0], units) for candidate in fitted.tolist()]
+    quick = _plain_figures(cases, held_out, keys) if len(cases.classes) == 2 and units.is_plain else {}
+    inputs = []
+    if len(quick) < len(keys):
+        inputs = [_inputs(cases, held_out, candidate, keys[0], units) for candidate in fitted.tolist()]
     counts = np.array([each.weighted_outcomes for each in inputs])
     for column, key in enumerate(keys):
         metric = METRICS[key]
-        if metric.of_counts and len(cases.classes) == 2:
+        if key in quick:
+            values[fitted, column] = quick[key][fitted]
+        elif metric.of_counts and len(cases.classes) == 2:
             values[fitted, column] = metric.values(*counts.reshape(-1, 4).T)
         else:
             values[fitted, column] = np.array([metric.value(each) for each in inputs], dtype=np.float64)
     return np.where(np.isfinite(values), values, np.nan)
+
+
+def _plain_figures(cases: LearningCases, held_out: HeldOut, keys: Sequence[str]) -> dict[str, Floats]:
+    """Those that two unweighted classes give directly. In a small split, building the inputs costs more than a fit."""
+    actual, flagged = cases.truth[held_out.rows] == cases.positive, held_out.labels == cases.positive
+    tp, fp = (flagged & actual).sum(axis=1), (flagged & ~actual).sum(axis=1)
+    fn, tn = actual.sum() - tp, (~actual).sum() - fp
+    figures = {key: METRICS[key].values(tp, fn, fp, tn) for key in keys if METRICS[key].of_counts}
+    if "roc_auc" in keys and keys[0] != "log_loss":  # whose scores are clipped, which can tie them
+        figures["roc_auc"] = np.array([plain_auc(score, actual) for score in held_out.scores[:, :, cases.positive]])
+    return figures
 
 
 def estimates(cases: LearningCases, held_out: HeldOut, keys: Sequence[str]) -> tuple[Estimate, ...]:
