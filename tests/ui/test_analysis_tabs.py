@@ -13,7 +13,7 @@ from cutline.study.study import Study
 from cutline.ui.pages.compare_models import MatrixDialog
 from cutline.ui.widgets.section_view import SectionColumn
 from tests.analyses.studies import study_of
-from tests.driving import drag, enter, find, open_file, pick, settle, shown_counts, shown_metric, trigger
+from tests.driving import drag, enter, find, open_file, pick, pixel, settle, shown_counts, shown_metric, trigger
 from tests.loans import counts_at, loans, saved
 
 LOANS = loans()
@@ -77,6 +77,20 @@ def test_the_trade_off_plot_and_both_tables_move_the_one_threshold(window, tabs)
     assert cells(table, 0)[row] == find(window, "threshold").text()
     click(table, row + 2)
     assert shown_counts(window) == expected(LOANS, float(cells(table, 0)[row + 2]))
+
+
+def test_the_cost_plot_follows_a_drag_and_its_sentence_catches_up(window, tabs):
+    show(tabs, "costs")
+    plot = find(window, "costPlot")
+    QTest.mousePress(plot.viewport(), Qt.MouseButton.LeftButton, pos=pixel(plot, 0.4, 0.2))
+    for x in (0.6, 0.8):
+        QTest.mouseMove(plot.viewport(), pixel(plot, x, 0.2))
+    line, marker = plot.drawn.chart.marks
+    (_, missed), (alarms, _) = expected(LOANS, line.at)
+    assert line.at == pytest.approx(0.8, abs=0.02) and marker.y == pytest.approx((missed + alarms) / 600)
+    QTest.qWait(200)
+    assert f"{(missed + alarms) / 600:.3g} per case" in words(tabs)
+    QTest.mouseRelease(plot.viewport(), Qt.MouseButton.LeftButton, pos=pixel(plot, 0.8, 0.2))
 
 
 def test_costs_prevalence_and_bands_are_undoable_settings(window, tabs):

@@ -111,7 +111,7 @@ def costs_section(evaluation: Evaluation, lists_costs: bool = True) -> Section:
         note if lists_costs else "",
     )
     is_plotted = evaluation.is_binary and evaluation.has_curve and not evaluation.is_what_if
-    charts = (_cost_chart(evaluation),) if is_plotted else ()
+    charts = (cost_chart(evaluation),) if is_plotted else ()
     method = f"The interval of the expected cost per case is from a {cost_stats.METHOD}."
     cautions = (*_column_cautions(evaluation), *at_prevalence(evaluation))
     return Section("costs", "Costs", cost_finding(evaluation, cost), (grid,), charts, cautions, (method,))
@@ -153,7 +153,7 @@ def _listed_costs(evaluation: Evaluation) -> str:
     )
 
 
-def _cost_chart(evaluation: Evaluation) -> Chart:
+def cost_chart(evaluation: Evaluation) -> Chart:
     sweep, cost, axis = sweep_of(evaluation), cost_of_cuts(evaluation), threshold_axis(evaluation)
 
     def drawn() -> tuple[tuple[Layer, ...], Axis]:

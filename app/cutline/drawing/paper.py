@@ -6,6 +6,7 @@ Lengths are in dots of 1/96 inch, as in CSS.
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import cache
 
 from PySide6.QtCore import QBuffer, QMarginsF, QSizeF
 from PySide6.QtGui import QFont, QPageSize, QPainter, QPdfWriter, QPicture
@@ -17,8 +18,9 @@ from cutline.version import __version__
 PAPER = replace(LIGHT, roles={**LIGHT.roles, "muted": "#4d5866", "faint": "#cfd5dd"}, line_scale=0.85, on_screen=False)
 
 
+@cache
 def font(size: float, bold: bool = False) -> QFont:
-    """Unhinted, so that text takes the same room at every enlargement."""
+    """Unhinted, so that text takes the same room at every enlargement. It is shared: change only a copy."""
     made = QFont(list(FONTS))
     made.setPixelSize(max(1, round(size)))
     made.setBold(bold)

@@ -1,13 +1,14 @@
 """What each cell costs, and what that makes of the cut-off."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 
 from PySide6.QtCore import QAbstractTableModel, QStringListModel, Qt
 from PySide6.QtWidgets import QCompleter, QTableView, QWidget
 
 from cutline.analyses import analysis
-from cutline.analyses.costs import as_cost, cost_text, costs_section, set_costs
+from cutline.analyses.costs import as_cost, cost_chart, cost_text, costs_section, set_costs
 from cutline.analyses.money import amount_candidates
 from cutline.stats.rules import Rule
 from cutline.study import edits
@@ -16,12 +17,14 @@ from cutline.text.formats import shortened
 from cutline.text.problems import Problem
 from cutline.ui.pages.dragging import threshold_plots
 from cutline.ui.pages.parts import Controls, SectionPanel, small_button
+from cutline.ui.panels.panel import Pace
 from cutline.ui.state.store import Store
 from cutline.ui.widgets.areas import holder
 from cutline.ui.widgets.basics import Part, column, label, named, row, tip
 from cutline.ui.widgets.faults import guarded
 from cutline.ui.widgets.grid_view import ROOT, Index, Role
 from cutline.ui.widgets.refusal import Field, refuse
+from cutline.work.memo import Slow, without_waiting
 
 _CHANGE = "Change a cost"
 # The actual and the predicted class of each outcome, as places in a matrix that has the positive class first.
@@ -36,8 +39,25 @@ _LETTERS = 20  # of a class's name
 
 
 def costs_view(store: Store, _: analysis.Part) -> QWidget:
-    plot = threshold_plots(store, "costPlot")
-    return SectionPanel(store, partial(costs_section, lists_costs=False), CostControls(store), plot)
+    return _CostsPanel(store)
+
+
+class _CostsPanel(SectionPanel):
+    """In a drag the plot follows every frame, and the intervals, which are simulated, a moment later."""
+
+    def __init__(self, store: Store) -> None:
+        plot = threshold_plots(store, "costPlot")
+        super().__init__(store, partial(costs_section, lists_costs=False), CostControls(store), plot)
+
+    def follow(self) -> None:
+        evaluation = self.store.evaluation
+        is_dragged = self.store.is_mid_drag and self.pace is Pace.EVERY_FRAME
+        if evaluation is not None and is_dragged and self.view.charts:
+            with suppress(Slow), without_waiting():
+                self.view.charts[0].show_chart(cost_chart(evaluation))
+                self.catch_up()
+                return
+        super().follow()
 
 
 class CostControls(Controls):

@@ -60,7 +60,11 @@ class Panel(QWidget, Generic[Result]):
     def follow(self) -> None:
         if self.pace is Pace.EVERY_FRAME or not self.store.is_dragging:
             self.refresh()
-        elif self.pace is Pace.CATCHING_UP and not self._catch_up.isActive():
+        elif self.pace is Pace.CATCHING_UP:
+            self.catch_up()
+
+    def catch_up(self) -> None:
+        if not self._catch_up.isActive():
             self._catch_up.start()
 
     def refresh(self) -> None:
