@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from cutline.data.dataset import Unclear
+from cutline.data.dataset import Choices, Unclear
 from cutline.data.opening import open_files, open_text
 from cutline.data.table import ReadOptions
 from tests.data.simulated import (
@@ -145,3 +145,38 @@ def test_whole_numbers_head_columns_of_probabilities():
 def test_the_column_that_sas_repeats_is_the_truth_even_of_a_useless_model():
     dataset = read(remote=COIN[::-1], germinated=COIN, _FROM_=COIN, _INTO_=CALL, IP_0=(1 - P).round(4), IP_1=P)
     assert_cases(dataset, COIN, CALL, P, "1")
+
+
+def weak_models(pattern, count):
+    """Each has an AUC near 0.65: backwards, that would be too close to a half to be asked about."""
+    noise = np.random.default_rng(3).normal(size=(count, len(Y)))
+    return {pattern.format(number): (1 / (1 + np.exp(-0.6 * Y - noise[number]))).round(4) for number in range(count)}
+
+
+def scored(table, column):
+    return open_text(table.to_csv(index=False), choices=Choices(scores=(column,)))
+
+
+def meanings(dataset):
+    return {model.name: dataset.predictions.classes[model.points_to] for model in dataset.predictions.models}
+
+
+@pytest.mark.parametrize("count", [2, 3])
+@pytest.mark.parametrize("pattern", ["model{}_prob", "xgb{}_prob", "prob_{}_calibrated", "y_prob_{}", "fold_{}_proba"])
+def test_a_digit_that_numbers_models_is_no_class(pattern, count):
+    scores = weak_models(pattern, count)
+    assert meanings(read(truth=Y, **scores)) == dict.fromkeys(scores, "1")
+    first = pattern.format(0)
+    assert meanings(scored(frame(truth=Y, **scores), first)) == {first: "1"}
+
+
+@pytest.mark.parametrize("name", ["model0_prob", "prob_seed_0", "fold0_prob"])
+def test_nor_is_the_number_of_a_lone_model(name):
+    assert meanings(read(truth=Y, **{name: P})) == {name: "1"}
+
+
+def test_a_digit_that_numbered_models_share_is_their_class():
+    scores = {name: (1 - values).round(4) for name, values in weak_models("p0_model{}", 2).items()}
+    assert meanings(read(truth=Y, **scores)) == dict.fromkeys(scores, "0")
+    pair = frame(truth=Y, prob_0=(1 - P).round(4), prob_1=P)
+    assert meanings(scored(pair, "prob_0")) == {"prob_0": "0"}

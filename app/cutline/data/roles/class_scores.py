@@ -16,6 +16,8 @@ from cutline.data.roles.sample import OUTPUT_WORDS, SCORE_WORDS, ColumnSample, K
 
 Words = tuple[str, ...]
 
+_OPPOSED = -0.3  # a correlation; two weak models' can fall a little below 0
+
 
 @dataclass(frozen=True)
 class ClassScores:
@@ -61,17 +63,20 @@ class ClassNames:
         words = column.words
         for length in range(len(words), 0, -1):
             spans = [(start, start + length) for start in range(len(words) - length, -1, -1)]
-            if found := [(start, end) for start, end in spans if words[start:end] in self._keys]:
+            found = [(start, end) for start, end in spans if words[start:end] in self._keys]
+            if found := [(start, end) for start, end in found if not _is_serial(words, start)]:
                 return [(self._keys[words[start:end]], words[:start], words[end:]) for start, end in found]
         return []
 
-    def named_by(self, score: ColumnSample, classes: Sequence[str]) -> str | None:
-        """The class that a lone score is named for."""
+    def named_by(self, score: ColumnSample, classes: Sequence[str], beside: Sequence[ColumnSample] = ()) -> str | None:
+        """The class that a lone score is named for. The columns `beside` it may show that a digit numbers models."""
         for key, before, after in self.readings(score):
             rest = " ".join(before + after)
             # In 'model_1' and 'score 2' the digit counts something else; nor do 'y_score' and 'p true class' name one.
             is_probability = vocabulary.mentions(rest, "probability", "outcome") or "p" in before or not rest
             is_count = key.lstrip("-").isdecimal() and not is_probability
+            series = [one for one in beside if key.isdecimal() and _between(one, before, after).isdecimal()]
+            is_count |= len(series) > 1 and len(classes) == 2 and not named_groups(series, self, classes)
             if is_count or (len(key) == 1 and key.isalpha() and not before) or after == ("class",):
                 continue
             if before and vocabulary.is_word(before[-1], "negation"):
@@ -79,6 +84,11 @@ class ClassNames:
             return self.in_order[-1] if before == ("pre",) else key  # SPSS's 'PRE_1' is for the higher code
         yes = coded_positive(classes) if score.says("negative_column") else None
         return yes and next(key for key in classes if key != yes)
+
+
+def _is_serial(words: Words, place: int) -> bool:
+    """As the 0 of 'fold 0' is."""
+    return place > 0 and words[place].isdecimal() and vocabulary.is_word(words[place - 1], "numbered", "fold")
 
 
 def named_groups(numeric: Sequence[ColumnSample], names: ClassNames, classes: Sequence[str]) -> list[ClassScores]:
@@ -98,11 +108,15 @@ def named_groups(numeric: Sequence[ColumnSample], names: ClassNames, classes: Se
     return groups
 
 
-def _unseen_class(column: ColumnSample, before: Words, after: Words) -> str:
+def _between(column: ColumnSample, before: Words, after: Words) -> str:
+    """The rest of a name that starts and ends so."""
     middle = column.words[len(before) : len(column.words) - len(after)]
-    name = " ".join(middle) if before or after else class_key(column.name)
-    is_alike = (*before, *middle, *after) == column.words and column.span[1] <= 1
-    return name if is_alike and not vocabulary.mentions(name, *SCORE_WORDS) else ""
+    return " ".join(middle) if (*before, *middle, *after) == column.words else ""
+
+
+def _unseen_class(column: ColumnSample, before: Words, after: Words) -> str:
+    name = _between(column, before, after) if before or after else class_key(column.name)
+    return name if column.span[1] <= 1 and not vocabulary.mentions(name, *SCORE_WORDS) else ""
 
 
 def nameless_groups(numeric: Sequence[ColumnSample], order: list[str], labels: Sequence[Keys]) -> list[ClassScores]:
@@ -140,5 +154,6 @@ def _could_be_scores(group: ClassScores, classes: Sequence[str]) -> bool:
     if is_shifted or (np.isin(group.values, (0, 1)).all() and not vocabulary.mentions(stem, *OUTPUT_WORDS)):
         return False
     first, second = (group.values - group.values.mean(axis=0)).T[:2]
-    is_named = not stem or (not stem.endswith("model") and vocabulary.mentions(stem, *OUTPUT_WORDS, "outcome", "model"))
-    return group.adds_up or (is_complete and is_named and (len(group.keys) > 2 or bool(first @ second < 0)))
+    is_named = not stem or vocabulary.mentions(stem, *OUTPUT_WORDS, "outcome", "model")
+    are_opposed = first @ second < _OPPOSED * np.linalg.norm(first) * np.linalg.norm(second)
+    return group.adds_up or (is_complete and is_named and (len(group.keys) > 2 or bool(are_opposed)))

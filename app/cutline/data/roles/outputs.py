@@ -242,10 +242,9 @@ class OutputFinder:
         return among_many(labels, score, len(classes), is_given)
 
     def _named_class(self, score: ColumnSample) -> str | None:
-        """By its name, unless 'prob_0' and 'prob_1' number two models, or as a column states on every row."""
-        alike = [one for one in self._given_scores or self._numeric if one.words[:-1] == score.words[:-1]]
-        is_numbered = len(alike) > 1 and len(self._truth.classes) == 2 and "".join(score.words[-1:]).isdecimal()
-        named = None if score.twin or is_numbered else self._names.named_by(score, self._truth.classes)
+        """By its name, or as a column states on every row."""
+        beside = list(dict.fromkeys([*self._numeric, *self._given_scores]))
+        named = None if score.twin else self._names.named_by(score, self._truth.classes, beside)
         saying = (one for one in self._sample.columns if one.says("score_class") and one.distinct == 1)
         return named or next((key for column in saying for key in column.classes if key in self._truth.classes), None)
 
