@@ -39,6 +39,15 @@ def test_a_score_that_runs_backwards_is_asked_about_and_never_just_turned():
     assert_cases(read(Choices(scores=("trust_score",)), actual=Y, trust_score=REVERSED), Y, score=REVERSED, means="1")
 
 
+def test_a_weak_model_that_a_class_in_its_name_turns_round_is_asked_about():
+    random = np.random.default_rng(1)
+    truth = random.integers(0, 2, 400)
+    weak = (1 / (1 + np.exp(-0.5 * truth - random.normal(size=400)))).round(4)  # its AUC is near 0.64
+    words = named(truth, "no", "yes")
+    turned, _ = answered(actual=words, prob_no_smote=weak)
+    assert_cases(turned, words, score=weak, means="yes")
+
+
 def test_probabilities_whose_order_was_guessed_wrongly_can_be_turned():
     assert_cases(answered(label=Y, prob_forged=P, prob_genuine=REVERSED)[0], Y, score=REVERSED, means="0")
 

@@ -21,6 +21,7 @@ from cutline.text.formats import listed, quoted
 
 _MOST_COMPARED, _FEWEST_COMPARED = 20_000, 10  # cases
 _CLEARLY_BACKWARDS, _STANDARD_ERRORS = 0.3, 2.5  # of an AUC
+_BACKWARDS_PROBABILITY = 0.45  # a class's name may be in a column's by accident, as in 'prob_no_smote'
 _CLEARLY_BETTER = 0.3  # as a share of the cases
 _MOST_WORDS, _MOST_NAMED = 20, 20
 _SOME_OVERLAP = 0.2  # of a column’s labels with the actual classes
@@ -98,17 +99,18 @@ def _is_contradicted(model: Model, truth: Codes) -> bool:
     step = len(labels) // _MOST_COMPARED + 1
     if model.class_scores is not None:
         return _wins_for_other_classes(model.class_scores[::step], labels[::step])
-    return model.score is not None and _runs_backwards(model.score[::step], labels[::step] == model.points_to)
+    under = _BACKWARDS_PROBABILITY if model.is_probability else _CLEARLY_BACKWARDS
+    return model.score is not None and _runs_backwards(model.score[::step], labels[::step] == model.points_to, under)
 
 
-def _runs_backwards(score: Floats, is_high: Mask) -> bool:
+def _runs_backwards(score: Floats, is_high: Mask, under: float = _CLEARLY_BACKWARDS) -> bool:
     """Whether the class that high scores should mean has the lower ones, clearly and beyond chance."""
     own, others = score[is_high], np.sort(score[~is_high])
     if not len(own) or not len(others):
         return False
     auc = (np.searchsorted(others, own, "left") + np.searchsorted(others, own, "right")).mean() / (2 * len(others))
     error = np.sqrt((len(score) + 1) / (12 * len(own) * len(others)))
-    return bool(auc < min(_CLEARLY_BACKWARDS, 0.5 - _STANDARD_ERRORS * error))
+    return bool(auc < min(under, 0.5 - _STANDARD_ERRORS * error))
 
 
 def _wins_for_other_classes(scores: Floats, labels: Codes) -> bool:

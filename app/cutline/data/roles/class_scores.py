@@ -75,8 +75,7 @@ class ClassNames:
             # In 'model_1' and 'score 2' the digit counts something else; nor do 'y_score' and 'p true class' name one.
             is_probability = vocabulary.mentions(rest, "probability", "outcome") or "p" in before or not rest
             is_count = key.lstrip("-").isdecimal() and not is_probability
-            series = [one for one in beside if key.isdecimal() and _between(one, before, after).isdecimal()]
-            is_count |= len(series) > 1 and len(classes) == 2 and not named_groups(series, self, classes)
+            is_count |= key.isdecimal() and self._are_numbered(beside, before, after, classes)
             if is_count or (len(key) == 1 and key.isalpha() and not before) or after == ("class",):
                 continue
             if before and vocabulary.is_word(before[-1], "negation"):
@@ -85,10 +84,18 @@ class ClassNames:
         yes = coded_positive(classes) if score.says("negative_column") else None
         return yes and next(key for key in classes if key != yes)
 
+    def _are_numbered(
+        self, columns: Sequence[ColumnSample], before: Words, after: Words, classes: Sequence[str]
+    ) -> bool:
+        """Whether several names differ only in a number, and are not one model's scores for each class."""
+        series = [column for column in columns if _between(column, before, after).isdecimal()]
+        return len(series) > 1 and len(classes) == 2 and not named_groups(series, self, classes)
+
 
 def _is_serial(words: Words, place: int) -> bool:
-    """As the 0 of 'fold 0' is."""
-    return place > 0 and words[place].isdecimal() and vocabulary.is_word(words[place - 1], "numbered", "fold")
+    """As the 0 of 'fold 0' and the b of 'model b' are."""
+    is_counter = words[place].isdecimal() or len(words[place]) == 1
+    return place > 0 and is_counter and vocabulary.is_word(words[place - 1], "numbered", "fold")
 
 
 def named_groups(numeric: Sequence[ColumnSample], names: ClassNames, classes: Sequence[str]) -> list[ClassScores]:
