@@ -71,12 +71,9 @@ class ClassNames:
     def named_by(self, score: ColumnSample, classes: Sequence[str], beside: Sequence[ColumnSample] = ()) -> str | None:
         """The class that a lone score is named for. The columns `beside` it may show that a digit numbers models."""
         for key, before, after in self.readings(score):
-            rest = " ".join(before + after)
-            # In 'model_1' and 'score 2' the digit counts something else; nor do 'y_score' and 'p true class' name one.
-            is_probability = vocabulary.mentions(rest, "probability", "outcome") or "p" in before or not rest
-            is_count = key.lstrip("-").isdecimal() and not is_probability
-            is_count |= key.isdecimal() and self._are_numbered(beside, before, after, classes)
-            if is_count or (len(key) == 1 and key.isalpha() and not before) or after == ("class",):
+            if _means_something_else(key, before, after):
+                continue
+            if key.isdecimal() and self._are_numbered(beside, before, after, classes):
                 continue
             if before and vocabulary.is_word(before[-1], "negation"):
                 return next(other for other in classes if other != key) if len(classes) == 2 else None
@@ -90,6 +87,15 @@ class ClassNames:
         """Whether several names differ only in a number, and are not one model's scores for each class."""
         series = [column for column in columns if _between(column, before, after).isdecimal()]
         return len(series) > 1 and len(classes) == 2 and not named_groups(series, self, classes)
+
+
+def _means_something_else(key: str, before: Words, after: Words) -> bool:
+    """In 'model_1' and 'score 2' the digit counts something; nor do 'y_score' and 'p true class' name a class."""
+    rest = " ".join(before + after)
+    is_probability = vocabulary.mentions(rest, "probability", "outcome") or "p" in before or not rest
+    is_count = key.lstrip("-").isdecimal() and not is_probability
+    is_initial = len(key) == 1 and key.isalpha() and not before
+    return is_count or is_initial or after == ("class",)
 
 
 def _is_serial(words: Words, place: int) -> bool:
