@@ -7,6 +7,7 @@ from itertools import groupby, takewhile
 from cutline.data.printouts.axes import Titles, agreed, axis_of, opposite, rows_by_titles, without_axis
 from cutline.data.printouts.count_block import CountBlock, without_margins
 from cutline.data.printouts.lines import ANNOUNCEMENT, PrintedLine, PrintedPage, is_margin, is_numbered, is_total
+from cutline.data.printouts.pieces import is_a_piece
 
 _MOST_RUNS = 200
 _MOST_NUMERIC_HEADINGS = 2  # lines of numbers that may stand directly above a block
@@ -37,7 +38,8 @@ def _blocks_from(page: PrintedPage, first: int, end: int, is_under_numbers: bool
         return  # among rows of cases, any line could pass for the heading of those below it
     above = [line for line in lines[max(0, first - _HEADING_LINES - 2) : first] if line.filled][-_HEADING_LINES:]
     for numbers_in_name in (0, 1):
-        yield from _read(body, above, page.is_aligned, numbers_in_name, is_under_numbers)
+        for block in _read(body, above, page.is_aligned, numbers_in_name, is_under_numbers):
+            yield replace(block, is_a_piece=is_a_piece(block, page, first, first + len(body)))
 
 
 def _continues(line: PrintedLine, top: PrintedLine, is_aligned: bool) -> bool:

@@ -25,6 +25,7 @@ class CountBlock:
     totals: tuple[Total, ...] = ()
     run: int = 0  # which run of lines it is from; one run can be read in several ways
     is_under_numbers: bool = False  # its heading, if it is one, is itself a line of numbers
+    is_a_piece: bool = False  # of a longer table
 
     @property
     def wrong_total(self) -> Total | None:

@@ -9,6 +9,8 @@ from cutline.data import vocabulary
 from cutline.text import formats
 from cutline.text.problems import Problem
 
+UNEVEN_ROW = "\0"  # starts a cell that holds a whole line, whose counts cannot be told apart
+
 _SEPARATORS = "\t|│;,&"
 _LONGEST_DECORATED_LINE = 2_000  # longer ones are rows of a large matrix, and slow to search
 _ZERO_MARKS = ("", ".", "-", "–", "·")
@@ -119,11 +121,18 @@ def whole_number(cell: str) -> int | None:
 
 def count_in(cell: str) -> int:
     """Says what is wrong with a cell that is no count."""
+    if cell.startswith(UNEVEN_ROW):
+        raise Problem(
+            f"The row {formats.quoted(cell.removeprefix(UNEVEN_ROW))} does not have one count for each class.",
+            "Fill in any missing count, and take out any remark.",
+        )
     count = whole_number(cell)
     try:
         return formats.parse_count(cell) if count is None else count
     except Problem as problem:
-        raise Problem(f"The matrix holds {formats.quoted(cell)}. {problem.what}", problem.advice) from None
+        shown = formats.quoted(cell)
+        opening = "In the matrix," if problem.what.startswith(shown) else f"The matrix holds {shown}."
+        raise Problem(f"{opening} {problem.what}", problem.advice) from None
 
 
 def _undecorated(line: str) -> str | None:

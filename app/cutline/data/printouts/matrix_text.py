@@ -15,7 +15,7 @@ from cutline.data.printouts.axes import PREDICTED, rows_by_caption
 from cutline.data.printouts.blocks import blocks_on
 from cutline.data.printouts.count_block import CountBlock
 from cutline.data.printouts.lettered import lettered_printouts, nltk_printouts
-from cutline.data.printouts.lines import ANNOUNCEMENT, bare_lines, pages_of
+from cutline.data.printouts.lines import ANNOUNCEMENT, PrintedPage, bare_lines, pages_of
 from cutline.data.printouts.printout import (
     Printout,
     by_names,
@@ -25,6 +25,7 @@ from cutline.data.printouts.printout import (
     is_another_kind_of_table,
     is_yes_against_no,
 )
+from cutline.data.printouts.slips import rejoined
 from cutline.data.read.decoding import find_encoding, whole_text
 from cutline.data.read.stored import stored_text
 from cutline.data.table import Source
@@ -108,10 +109,12 @@ def _printouts(text: str, asked: bool, was_pasted: bool) -> list[Printout]:
     caption = rows_by_caption(text)
     squares: list[CountBlock] = []
     for page in pages_of(text):
-        blocks = [replace(block, rows_are=block.rows_are or caption) for block in blocks_on(page)]
-        named = {block.run: printout for block in reversed(blocks) if (printout := by_names(block))}
+        blocks = _captioned_blocks(page, caption)
+        named = _named(blocks)
+        if (whole := rejoined(page)) != page:
+            named = _more_whole(named, _named(_captioned_blocks(whole, caption)))
         if named:
-            return list(named.values())
+            return named
         if any(map(is_another_kind_of_table, blocks)) and not ARRAY.search(text):
             return []
         squares += filter(can_be_read_by_position, blocks)
@@ -121,6 +124,27 @@ def _printouts(text: str, asked: bool, was_pasted: bool) -> list[Printout]:
     if not unnamed and (rates := class_report.class_rates(text)):
         return [class_report.printout_of(rates)]
     return unnamed
+
+
+def _captioned_blocks(page: PrintedPage, caption: str | None) -> list[CountBlock]:
+    return [replace(block, rows_are=block.rows_are or caption) for block in blocks_on(page)]
+
+
+def _named(blocks: Sequence[CountBlock]) -> list[Printout]:
+    """The first reading of each run of lines whose axes name the same classes."""
+    return list({block.run: printout for block in reversed(blocks) if (printout := by_names(block))}.values())
+
+
+def _more_whole(as_written: list[Printout], after_rejoining: list[Printout]) -> list[Printout]:
+    """A tie goes to the rejoined rows, since a row of counts can pass for a heading by chance."""
+    if [each.cells for each in as_written] == [each.cells for each in after_rejoining]:
+        return as_written
+    return max(after_rejoining, as_written, key=_wholeness)
+
+
+def _wholeness(printouts: Sequence[Printout]) -> tuple[int, int, int]:
+    """More classes on both axes is better, then fewer on only one, then no matrix lost."""
+    return max(((each.shared_names, -len(each.classes), len(printouts)) for each in printouts), default=(0, 0, 0))
 
 
 def _unnamed_printouts(
@@ -167,6 +191,12 @@ def _only(printouts: Sequence[Printout]) -> Printout:
             f"The totals do not add up: the counts for {formats.quoted(total.of)} come to "
             f"{formats.count(total.counted)}, but their total is given as {formats.count(total.stated)}.",
             "Correct the slip, or paste the counts without the totals.",
+        )
+    if printout.odd_pair and printout.holds_counts:
+        row, column = map(formats.quoted, printout.odd_pair)
+        raise Problem(
+            f"The row {row} stands where the column {column} does, but they have different names.",
+            "If they are one class, give it one name. If they are two, add a column of zeros for the first.",
         )
     return printout
 

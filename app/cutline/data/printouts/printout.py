@@ -25,6 +25,8 @@ class Printout:
     rows_are: str | None = None
     notes: tuple[Finding, ...] = ()
     wrong_total: Total | None = None
+    shared_names: int = 0  # of classes that have both a row and a column
+    odd_pair: tuple[str, str] | None = None  # a row and a column that may be one class, named in two ways
 
     @property
     def holds_counts(self) -> bool:
@@ -38,15 +40,22 @@ class Printout:
 def by_names(block: CountBlock) -> Printout | None:
     """Columns are matched to rows by name. A class that is never predicted may have no column at all."""
     rows, columns = _keys(block.rows, block.columns)
-    if not _name_the_same_classes(rows, columns, is_titled=block.rows_are is not None):
+    if block.is_a_piece or not _name_the_same_classes(rows, columns, is_titled=block.rows_are is not None):
         return None
     keys = columns if set(rows) < set(columns) else list(dict.fromkeys(rows + columns))
     if len(keys) > MOST_CLASSES:
-        return Printout(keys, ())
+        return Printout(keys, (), shared_names=len(keys))
     names = dict(zip(columns, block.columns, strict=True)) | dict(zip(rows, block.rows, strict=True))
     by_row = {key: dict(zip(columns, row, strict=True)) for key, row in zip(rows, block.counts, strict=True)}
     cells = [[by_row.get(row, {}).get(column, "") for column in keys] for row in keys]
-    return Printout([tidy(names[key]) for key in keys], cells, block.rows_are, wrong_total=block.wrong_total)
+    return Printout(
+        [tidy(names[key]) for key in keys],
+        cells,
+        block.rows_are,
+        wrong_total=block.wrong_total,
+        shared_names=len(set(rows) & set(columns)),
+        odd_pair=_odd_pair(block, rows, columns),
+    )
 
 
 def is_another_kind_of_table(block: CountBlock) -> bool:
@@ -58,7 +67,7 @@ def is_another_kind_of_table(block: CountBlock) -> bool:
 
 def can_be_read_by_position(block: CountBlock) -> bool:
     """With no names that match, a block must be square, and its names distinct."""
-    if not len(block.counts) == len(block.counts[0]) > 1:
+    if block.is_a_piece or not len(block.counts) == len(block.counts[0]) > 1:
         return False
     if block.is_under_numbers and (block.rows or block.columns) and not is_numbered(block.columns):
         return False
@@ -95,6 +104,17 @@ def _keys(rows: Sequence[str], columns: Sequence[str]) -> tuple[list[str], list[
     if all(key[:1] == "x" and key[1:] in row_keys for key in column_keys):  # R puts X before a number
         return row_keys, [key[1:] for key in column_keys]
     return row_keys, column_keys
+
+
+def _odd_pair(block: CountBlock, rows: Sequence[str], columns: Sequence[str]) -> tuple[str, str] | None:
+    """A place on a square's diagonal that has cases, and whose two names are each on one axis only."""
+    if len(rows) != len(columns):
+        return None
+    on_one_axis = set(rows) ^ set(columns)
+    for place, pair in enumerate(zip(rows, columns, strict=True)):
+        if on_one_axis.issuperset(pair) and whole_number(block.counts[place][place]):
+            return block.rows[place], block.columns[place]
+    return None
 
 
 def _are_distinct(keys: Sequence[str]) -> bool:
