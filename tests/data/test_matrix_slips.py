@@ -97,3 +97,8 @@ def test_rows_of_cases_with_gaps_hold_no_matrix(heading):
 def test_rates_under_a_matrix_do_not_hide_it(tmp_path, below):
     rows = [*rows_of(NAMES[0], 2, has_totals=False), [], [below]]
     assert counts_read(tmp_path, rows, " ") == [[43, 1], [1, 41]]
+
+
+def test_a_name_may_be_wrapped_in_its_cell(tmp_path):
+    rows = rows_of(['"Red\noak"', "ash", '"Red\r\nfir"'], 3, has_totals=False)
+    assert counts_read(tmp_path, rows, ",") == COUNTS

@@ -45,6 +45,7 @@ _CODE_WORDS = {"array", "tensor", "matrix", "dtype", "int", "float", "shape", "o
 _METRIC = re.compile(r"^\W*(?:\w+ )?(?:accuracy|precision|recall)\b[\w ]*[:=]", re.IGNORECASE | re.MULTILINE)
 _CUT_SHORT = re.compile(r"\[\[[\d\s.,]*\d,? \.\.\.,? ")  # by NumPy
 _COLOUR = re.compile(r"\x1b\[[\d;]*m")  # a terminal's
+_WRAPPED_CELL = re.compile(r'(?<![^,;\t\n])("[^"\n]+)\n([^"\n]+")(?![^,;\t\n])')  # a quoted name on two lines
 _STATED_POSITIVE = re.compile(r"'Positive' Class\s*:\s*(.*\S)")  # caret
 
 
@@ -68,6 +69,7 @@ def find_matrix(text: str, choices: Choices, source: Source, asked: bool = False
     if _has_a_matrix_in_a_cell(text):
         return None
     text = "\n".join(_COLOUR.sub("", text).splitlines())
+    text = _WRAPPED_CELL.sub(r"\1 \2", text)
     if _CUT_SHORT.search(text) and ANNOUNCEMENT.search(text):
         raise Problem("The matrix was cut short with “...” when it was printed.", "Print or save it in full.")
     printouts = _printouts(text, asked, was_pasted=source.path is None)
