@@ -1,5 +1,7 @@
 """What each row stands for: its count, its sampling weight and its cluster."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from cutline.data.cases import findings
@@ -7,7 +9,7 @@ from cutline.data.cases.scores import read_numbers
 from cutline.data.cases.sieve import Sieve
 from cutline.data.codes import Codes, encode_numbers, recode
 from cutline.data.dataset import Dataset
-from cutline.data.numbers import is_missing
+from cutline.data.numbers import is_missing, is_number
 from cutline.data.table import Column
 from cutline.stats.cases import PLAIN, Cases, Floats
 from cutline.stats.matrix import MOST_CASES
@@ -17,6 +19,12 @@ from cutline.text.problems import Problem
 
 _MOST_IDS_TIDIED = 200_000
 _WEIGHT_RANGE = (1e-100, 1e100)  # their squares must neither vanish nor overflow
+_STAND_INS = ("infinite_values", "beyond_limit")  # notes of numbers that only keep a score's rank
+
+
+def is_inexact(notes: Iterable[Finding]) -> bool:
+    """Whether a cell such as 'inf' or '<5' was given a number, which is no amount to add up."""
+    return any(note.kind in _STAND_INS for note in notes)
 
 
 class Weighting:
@@ -52,6 +60,9 @@ class Weighting:
 
     def _read_counts(self, column: Column, sieve: Sieve) -> Floats:
         values = self._numbers(column)
+        if words := [text for text in column.levels or () if not (is_number(text) or is_missing(text))]:
+            what = f"{formats.quoted(column.name)} holds {formats.quoted(words[0])}, which is no count of cases."
+            raise Problem(what, "Put a whole number in its place.", "--count COLUMN")
         wrong = values[(values < 0) | (values % 1 > 0)]
         if len(wrong) or np.nansum(values) > MOST_CASES:
             raise Problem(
@@ -80,6 +91,9 @@ class Weighting:
 
     def _numbers(self, column: Column) -> Floats:
         numbers = read_numbers(column)
+        if is_inexact(numbers.notes):
+            what = f"{formats.quoted(column.name)} holds a limit or an infinity, which cannot be added up."
+            raise Problem(what, "Put an exact number in its place.")
         self.notes += numbers.notes
         return numbers.values
 

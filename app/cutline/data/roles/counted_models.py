@@ -5,9 +5,10 @@ from dataclasses import replace
 import numpy as np
 
 from cutline.data import vocabulary
+from cutline.data.cases.weighting import is_inexact
 from cutline.data.dataset import Choices, ReadMatrix
 from cutline.data.printouts.matrix_text import read_matrix
-from cutline.data.read.columns import as_text, unique_names
+from cutline.data.read.columns import as_text, numbers_of, unique_names
 from cutline.data.roles.filters import filtered_rows
 from cutline.data.roles.outputs import MOST_MODELS
 from cutline.data.table import Column, Table
@@ -21,24 +22,22 @@ _CLASSES = ("positive", "negative")
 
 def counted_models(table: Table, choices: Choices) -> ReadMatrix | None:
     """None for any other table, such as one whose rows are cases that flag their own outcome."""
-    found = [
-        [one for one in table.columns if vocabulary.is_word(one.name, kind) and one.levels is None] for kind in _CELLS
-    ]
+    found = [[one for one in table.columns if vocabulary.is_word(one.name, kind)] for kind in _CELLS]
     if not all(len(columns) == 1 for columns in found):
         return None
     rows, notes = filtered_rows(table, choices)
     kept = np.arange(len(table)) if rows is None else rows
-    cells = [columns[0] for columns in found]
+    cells = [numbers_of(columns[0]) for columns in found]
     counts = np.column_stack([column.values[kept] for column in cells])
     if not np.nanmax(counts.sum(axis=1), initial=0) > 1:
         return None
-    if not ((counts >= 0) & (counts % 1 == 0)).all():
+    if not ((counts >= 0) & (counts % 1 == 0)).all() or any(is_inexact(column.notes) for column in cells):
         names = formats.listed(column.name for column in cells)
         raise Problem(f"Not every cell of {names} is a count of cases.", "Fill them with whole numbers, 0 or more.")
     if len(kept) > MOST_MODELS:
         what = f"The table has the counts of {formats.count(len(kept))} models, and {MOST_MODELS} can be compared."
         raise Problem(what, "Keep only the rows that you need.", "--where COLUMN=VALUE")
-    others = [column.take(kept) for column in table.columns if column not in cells]
+    others = [column.take(kept) for column in table.columns if [column] not in found]
     (name, first), *further = zip(
         _names(others, len(kept)), (Matrix.of(_CLASSES, row.reshape(2, 2)) for row in counts), strict=True
     )

@@ -7,6 +7,7 @@ import numpy as np
 
 from cutline.data import vocabulary
 from cutline.data.dataset import Choices
+from cutline.data.numbers import is_number
 from cutline.data.roles import findings
 from cutline.data.roles.question import Answer, Question, flag
 from cutline.data.roles.sample import ColumnSample, TableSample
@@ -45,7 +46,8 @@ def _lists_cells(used: Sequence[ColumnSample], spare: Sequence[ColumnSample]) ->
 
 def _could_count(column: ColumnSample, least_top: float) -> bool:
     """By its name, or by numbers above `least_top`."""
-    if column.has_fractions:  # under such a name they must be refused, not passed over as if each row were one case
+    if column.has_fractions or (column.column.levels and column.numbers is not None):
+        # Under such a name, fractions and words must be refused, not passed over as if each row were one case.
         return vocabulary.is_word(column.name, "count")
     is_named = column.says_only("count", "person") and column.says("count")
     is_named |= column.words == ("weight",)
@@ -94,8 +96,9 @@ def _ask_about_weights(names: Sequence[str], sample: TableSample, choices: Choic
 
 
 def names_weights(column: Column) -> bool:
-    """Whether its name can only mean sampling weights."""
-    return column.levels is None and vocabulary.is_word(column.name, "case_weight")
+    """Whether its name can only mean sampling weights, and most of its values are numbers."""
+    texts = column.levels or ()
+    return vocabulary.is_word(column.name, "case_weight") and 2 * sum(map(is_number, texts)) >= len(texts)
 
 
 def _may_be_weights(column: ColumnSample, sample: TableSample) -> bool:

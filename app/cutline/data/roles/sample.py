@@ -89,7 +89,8 @@ class ColumnSample:
         if 2 < len(levels) <= _FEW_VALUES and (rated := rating_values(self.column.take(self._rows))) is not None:
             return rated
         is_varied = _FEW_VALUES < len(levels) < 100_000 and not any(map(numbers.is_code, first))
-        if (is_varied or self.says(*SCORE_WORDS)) and 2 * sum(map(numbers.is_number, first)) > len(first):
+        is_named = self.says(*SCORE_WORDS) or self.says_only("count", "case_weight")
+        if (is_varied or is_named) and 2 * sum(map(numbers.is_number, first)) > len(first):
             return np.asarray(numbers_of(self.column).values[self._rows])
         return None
 
