@@ -100,6 +100,10 @@ def is_missing(text: str) -> bool:
     return key in MISSING_MARKS or key in MISSING_WORDS
 
 
+def are_mostly_numbers(texts: Sequence[str]) -> bool:
+    return 2 * sum(map(is_number, texts)) > len(texts)
+
+
 def is_number(text: str) -> bool:
     if text.isascii() and text.removeprefix("-").replace(".", "", 1).isdecimal():  # most are, and this is quick
         return len(text) < _LONGEST_NUMBER

@@ -14,7 +14,7 @@ from cutline.crossval.setup import columns
 from cutline.data.cases.classes import class_key, classes_of
 from cutline.data.cases.weighting import is_inexact
 from cutline.data.codes import Codes, recode
-from cutline.data.read.columns import column_like, numbers_of
+from cutline.data.read.columns import column_like
 from cutline.data.table import Column, Table
 from cutline.text import formats
 from cutline.text.findings import Finding
@@ -71,8 +71,9 @@ def weights_in(table: Table, name: str, usable: NDArray[np.bool_], notes: list[F
     column = column_like(table, name)
     if column is None:
         return None
-    weights = columns.as_numbers(column).feature.values
-    if (weights < 0).any() or not (weights > 0).any() or is_inexact(numbers_of(column).notes):
+    numbers = columns.as_numbers(column)
+    weights = numbers.feature.values
+    if (weights < 0).any() or not (weights > 0).any() or is_inexact(numbers.notes):
         raise Problem(
             f"{formats.quoted(name)} cannot hold weights, which are numbers of 0 or more.",
             "Choose another column, or none.",

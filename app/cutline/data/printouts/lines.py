@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from cutline.data import vocabulary
+from cutline.data.numbers import is_number
 from cutline.text import formats
 from cutline.text.problems import Problem
 
@@ -130,8 +131,8 @@ def count_in(cell: str) -> int:
     try:
         return formats.parse_count(cell) if count is None else count
     except Problem as problem:
-        shown = formats.quoted(cell)
-        opening = "In the matrix," if problem.what.startswith(shown) else f"The matrix holds {shown}."
+        # The complaint about a word already quotes it.
+        opening = f"The matrix holds {formats.quoted(cell)}." if is_number(cell) else "In the matrix,"
         raise Problem(f"{opening} {problem.what}", problem.advice) from None
 
 
@@ -182,12 +183,12 @@ def _line(cells: Sequence[str], is_aligned: bool) -> PrintedLine:
     cells = list(cells)
     while cells and not cells[-1]:
         cells.pop()
-    is_number = [cell.isdecimal() or _NUMBER.fullmatch(cell) is not None for cell in cells]
-    if not any(number and cell not in _ZERO_MARKS for cell, number in zip(cells, is_number, strict=True)):
+    are_numbers = [cell.isdecimal() or _NUMBER.fullmatch(cell) is not None for cell in cells]
+    if not any(number and cell not in _ZERO_MARKS for cell, number in zip(cells, are_numbers, strict=True)):
         return PrintedLine(cells, len(cells), len(cells))
-    end = len(cells) - is_number[::-1].index(True)
+    end = len(cells) - are_numbers[::-1].index(True)
     start = end - 1
-    while start and (is_number[start - 1] or (is_aligned and not cells[start - 1])):
+    while start and (are_numbers[start - 1] or (is_aligned and not cells[start - 1])):
         start -= 1
     while not any(cells[: start + 1]):  # a leading empty cell is a corner, not a zero
         start += 1

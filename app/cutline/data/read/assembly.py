@@ -289,7 +289,7 @@ def _has_split_decimals(rows: Sequence[Sequence[str]]) -> bool:
 def _first_column_names_cases(cases: Sequence[Sequence[str]]) -> bool:
     """If so, 'Total' there is a subtotal and no class."""
     firsts = [row[0] for row in cases]
-    return 2 * len(set(firsts)) > len(firsts) > 10 or 2 * sum(map(numbers.is_number, firsts)) > len(firsts)
+    return 2 * len(set(firsts)) > len(firsts) > 10 or numbers.are_mostly_numbers(firsts)
 
 
 def _flag_place(rows: Sequence[Sequence[str]]) -> int | None:

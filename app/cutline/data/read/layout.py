@@ -51,7 +51,7 @@ class UsualRows:
         self.numeric, self.repetitive, self._fractional = [], [], []
         for place in range(self.width):
             cells = [row[place] for row in sample if place < len(row) and not numbers.is_missing(row[place])]
-            self.numeric.append(2 * sum(map(numbers.is_number, cells)) > len(cells))
+            self.numeric.append(numbers.are_mostly_numbers(cells))
             self._fractional.append(sum(bool(_FRACTION.search(cell)) for cell in cells) > 0.9 * len(cells) > 4)
             self.repetitive.append(4 * sum(map(self.recurs, cells)) >= 3 * len(cells) > 0)
 

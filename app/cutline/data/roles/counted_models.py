@@ -27,7 +27,8 @@ def counted_models(table: Table, choices: Choices) -> ReadMatrix | None:
         return None
     rows, notes = filtered_rows(table, choices)
     kept = np.arange(len(table)) if rows is None else rows
-    cells = [numbers_of(columns[0]) for columns in found]
+    counting = [columns[0] for columns in found]
+    cells = [numbers_of(column) for column in counting]
     counts = np.column_stack([column.values[kept] for column in cells])
     if not np.nanmax(counts.sum(axis=1), initial=0) > 1:
         return None
@@ -37,7 +38,7 @@ def counted_models(table: Table, choices: Choices) -> ReadMatrix | None:
     if len(kept) > MOST_MODELS:
         what = f"The table has the counts of {formats.count(len(kept))} models, and {MOST_MODELS} can be compared."
         raise Problem(what, "Keep only the rows that you need.", "--where COLUMN=VALUE")
-    others = [column.take(kept) for column in table.columns if [column] not in found]
+    others = [column.take(kept) for column in table.columns if column not in counting]
     (name, first), *further = zip(
         _names(others, len(kept)), (Matrix.of(_CLASSES, row.reshape(2, 2)) for row in counts), strict=True
     )

@@ -90,7 +90,7 @@ class ColumnSample:
             return rated
         is_varied = _FEW_VALUES < len(levels) < 100_000 and not any(map(numbers.is_code, first))
         is_named = self.says(*SCORE_WORDS) or self.says_only("count", "case_weight")
-        if (is_varied or is_named) and 2 * sum(map(numbers.is_number, first)) > len(first):
+        if (is_varied or is_named) and numbers.are_mostly_numbers(first):
             return np.asarray(numbers_of(self.column).values[self._rows])
         return None
 
