@@ -3,6 +3,7 @@
 from itertools import product
 
 import numpy as np
+import openpyxl
 import pytest
 
 from cutline.data.dataset import GUESSES
@@ -48,6 +49,44 @@ def test_a_cell_that_is_no_count_is_named(tmp_path, names, separator):
             rows[row][column] = "4O"
             with pytest.raises(Problem, match="“4O” is not a number"):
                 counts_read(tmp_path, rows, separator)
+
+
+@every_layout
+def test_a_last_column_without_a_count_is_not_taken_for_zeros(tmp_path, names, separator):
+    for size in (2, 3):
+        heading, *rows = rows_of(names, size, has_totals=False)
+        with pytest.raises(Problem, match="“<5” is not a number"):
+            counts_read(tmp_path, [heading, *([*row[:-1], "<5"] for row in rows)], separator)
+
+
+def test_a_remark_after_every_row_is_no_column(tmp_path):
+    heading, *rows = rows_of(NAMES[0], 3, has_totals=False)
+    rows = [["Actual", *heading[1:]], *([*row, "trees"] for row in rows)]
+    assert counts_read(tmp_path, rows, " ") == COUNTS
+
+
+def counts_in_workbook(folder, rows):
+    book = openpyxl.Workbook()
+    for row in rows:
+        book.active.append([int(cell) if cell.isdecimal() else cell for cell in row])
+    book.save(folder / "typed.xlsx")
+    return open_files([folder / "typed.xlsx"]).matrix.counts.tolist()
+
+
+@pytest.mark.parametrize(("formula", "words"), [("#REF!", "#REF!"), ("=2+3", "never calculated")])
+def test_a_failed_formula_is_no_zero(tmp_path, formula, words):
+    for row, column in product((1, 2, 3), repeat=2):
+        rows = rows_of(NAMES[0], 3, has_totals=False)
+        rows[row][column] = formula
+        with pytest.raises(Problem, match=words):
+            counts_in_workbook(tmp_path, rows)
+
+
+@pytest.mark.parametrize("formula", ["#DIV/0!", "=2+3"])
+def test_failed_formulas_beside_the_counts_change_nothing(tmp_path, formula):
+    heading, *rows, _ = rows_of(NAMES[0], 3, has_totals=True)
+    rows = [heading, *([*row[:-1], formula] for row in rows), ["Total", *[formula] * 4], [], ["Accuracy", formula]]
+    assert counts_in_workbook(tmp_path, rows) == COUNTS
 
 
 @pytest.mark.parametrize("names", NAMES)

@@ -37,9 +37,21 @@ def _blocks_from(page: PrintedPage, first: int, end: int, is_under_numbers: bool
     if is_under_numbers and not is_headed and _are_alike(lines[first - 1], top, page.is_aligned):
         return  # among rows of cases, any line could pass for the heading of those below it
     above = [line for line in lines[max(0, first - _HEADING_LINES - 2) : first] if line.filled][-_HEADING_LINES:]
+    for block in _readings(body, above, page.is_aligned, is_under_numbers):
+        yield replace(block, is_a_piece=is_a_piece(block, page, first, first + len(body)))
+
+
+def _readings(
+    body: Sequence[PrintedLine], above: Sequence[PrintedLine], is_aligned: bool, is_under_numbers: bool
+) -> Iterator[CountBlock]:
+    """Cells after the numbers belong to the block if a class heads them, as it may a whole column of '<5'."""
+    further = min(len(line.cells) - line.end for line in body)
     for numbers_in_name in (0, 1):
-        for block in _read(body, above, page.is_aligned, numbers_in_name, is_under_numbers):
-            yield replace(block, is_a_piece=is_a_piece(block, page, first, first + len(body)))
+        if further:
+            widened = [replace(line, end=line.end + further) for line in body]
+            blocks = _read(widened, above, is_aligned, numbers_in_name, is_under_numbers)
+            yield from (block for block in blocks if block.rows and sorted(block.rows) == sorted(block.columns))
+        yield from _read(body, above, is_aligned, numbers_in_name, is_under_numbers)
 
 
 def _continues(line: PrintedLine, top: PrintedLine, is_aligned: bool) -> bool:

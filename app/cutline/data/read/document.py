@@ -75,7 +75,7 @@ class OpenFile:
             height, width = self._workbook.shape(page)
             if max(height, width) > _MOST_MATRIX_LINES or height > width + 100:
                 return None
-            rows = texts_of(self._workbook.rows(page))
+            rows = texts_of(self._workbook.rows_with_failures(page))
             return "\n".join("\t".join(" ".join(cell.split()) for cell in row) for row in rows)
         if self._kind != "text" or self._stored.lines > _MOST_MATRIX_LINES or self._stored.size > _MOST_MATRIX_BYTES:
             return None

@@ -2,12 +2,13 @@
 
 import zipfile
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 from typing import Any
 
-from python_calamine import CalamineSheet, CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import CalamineSheet, CalamineWorkbook, CellError, PasswordError, SheetTypeEnum, SheetVisibleEnum
 
 from cutline.data import limits, vocabulary
 from cutline.data.read import findings, layout
@@ -25,6 +26,7 @@ _FEWEST_ROWS_AT_ONCE = 500
 _BYTES_A_CELL = 110  # the reader holds a list of the cells, which grows by doubling, and then their rectangle
 _BYTES_A_BYTE, _BYTES_A_BINARY_BYTE = 2, 8  # unpacked, for what cannot be surveyed
 _MOST_TOTALS = 5  # formulas in a column, beyond which they are its cases
+_BARE_FORMULA = "a formula that was never calculated"
 
 
 class Workbook:
@@ -66,15 +68,14 @@ class Workbook:
         return sheet.height, sheet.width
 
     def rows(self, name: str) -> Iterator[list[Any]]:
-        """From the sheet's first row, and its first column that holds anything. A bare formula is empty."""
-        sheet = self._sheet(name)
-        if not sheet.start or not self.size(name):
-            return iter(())
-        bare = defaultdict(list)
-        for row, column in self._survey(name).uncalculated:
-            if 0 <= column - sheet.start[1] < sheet.width:
-                bare[row].append(column - sheet.start[1])
-        return _emptied(sheet.iter_rows(), bare) if bare else sheet.iter_rows()
+        """From the sheet's first row, and its first column that holds anything. A failed formula is empty."""
+        return self._with_bare_formulas_as("", name, self._sheet(name).iter_rows)
+
+    def rows_with_failures(self, name: str) -> Iterator[list[Any]]:
+        """As `rows`, with words for each failed formula, since a matrix takes an empty cell for a zero."""
+        read = partial(self._sheet(name).iter_rows, preserve_errors=True)
+        for cells in self._with_bare_formulas_as(_BARE_FORMULA, name, read):
+            yield [cell.value if isinstance(cell, CellError) else cell for cell in cells]
 
     def table(self, name: str, options: ReadOptions, progress: Progress) -> Table:
         sheet = self._sheet(name)
@@ -134,6 +135,18 @@ class Workbook:
         self._loaded[name] = sheet
         return sheet
 
+    def _with_bare_formulas_as(
+        self, text: str, name: str, read: Callable[[], Iterator[list[Any]]]
+    ) -> Iterator[list[Any]]:
+        sheet = self._sheet(name)
+        if not sheet.start or not self.size(name):
+            return iter(())
+        bare = defaultdict(list)
+        for row, column in self._survey(name).uncalculated:
+            if 0 <= column - sheet.start[1] < sheet.width:
+                bare[row].append(column - sheet.start[1])
+        return _overwritten(read(), bare, text) if bare else read()
+
     def _with_merged_cells_filled(self, name: str, left: int) -> Iterator[list[Any]]:
         """Downwards only: a cell merged sideways is a title or a heading."""
         starting = defaultdict(list)
@@ -169,10 +182,10 @@ class Workbook:
         return notes
 
 
-def _emptied(rows: Iterator[list[Any]], places: dict[int, list[int]]) -> Iterator[list[Any]]:
+def _overwritten(rows: Iterator[list[Any]], places: dict[int, list[int]], text: str) -> Iterator[list[Any]]:
     for number, cells in enumerate(rows):
         for place in places.get(number, ()):
-            cells[place] = ""
+            cells[place] = text
         yield cells
 
 
