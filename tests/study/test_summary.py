@@ -104,6 +104,18 @@ def test_stronger_words_need_a_narrower_interval(counts, words):
     assert words in verdict(*counts)
 
 
+def test_a_lead_that_only_the_binomial_test_shows_could_be_luck():
+    assert stats.binomtest(153, 200, 0.7, "greater").pvalue < 0.05
+    assert stats.binomtest(59, 59 + 46, 0.5, "greater").pvalue > 0.1  # the cases on which model and guess differ
+    assert "could be luck" in verdict(59, 1, 46, 94)
+
+
+def test_a_sensitive_model_that_is_level_with_guessing_is_seldom_called_better():
+    """Its false alarms are as many as its finds. The binomial test alone passes 15% of these studies."""
+    studies = np.random.default_rng(5).multinomial(200, [0.297, 0.003, 0.297, 0.403], 300)
+    assert np.mean(["is better than" in verdict(*counts) for counts in studies.tolist()]) < 0.08
+
+
 @pytest.mark.parametrize("found", range(1, 7))
 def test_flags_beat_chance_exactly_when_fishers_test_says_so(found):
     table = [[found, 20 - found], [21 - found, 959 + found]]

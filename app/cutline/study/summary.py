@@ -28,6 +28,7 @@ NO_CASES = "There are no cases yet. Type a count into each cell, or paste a whol
 
 _MOST_COSTED = 50  # classes; the cost of more is too slow to redo in a drag, and has its own page
 _LEVEL = 0.05
+_ONE_SIDED_Z = 1.6448536269514722  # at that level
 _BARELY = 0.03  # of accuracy
 _WIDE = 0.3  # a forecast with a wider interval is given as that interval
 _RARE = 0.2
@@ -155,12 +156,12 @@ def against_guessing(evaluation: Evaluation) -> str:
     start = f"Its accuracy, {percent(accuracy.value)},"
     guessing = f"always guessing {quoted(_commonest(evaluation), 30)} ({percent(baseline)})"
     lead = round(accuracy.value - baseline, 12)
+    error = _error_of_lead(evaluation)
     if lead <= 0:
-        # The commonest class's share comes from the same cases, unless it is supposed, so the gap has its own error.
-        error = 0 if _is_other_prevalence(evaluation) else math.sqrt(overall.lead_variance(evaluation.matrix))
         is_worse = accuracy.high is not None and accuracy.high < baseline and -lead > Z * error
         return f"{start} is {'worse' if is_worse else 'no better'} than {guessing}."
-    is_shown, avoided = _beats_guessing(evaluation, baseline), lead / (1 - baseline)
+    is_shown = lead > _ONE_SIDED_Z * error and _beats_guessing(evaluation, baseline)
+    avoided = lead / (1 - baseline)
     if lead < _BARELY and avoided < _GOOD:
         return f"{start} is barely better than {guessing}{'' if is_shown else ', and that could be luck'}."
     if not is_shown:
@@ -169,6 +170,13 @@ def against_guessing(evaluation: Evaluation) -> str:
     if avoided >= _GOOD and surely_avoided >= _SURELY_GOOD:
         return f"{start} is good: {'far' if surely_avoided >= _GOOD else 'clearly'} better than {guessing}."
     return f"{start} is better than {guessing}."
+
+
+def _error_of_lead(evaluation: Evaluation) -> float:
+    """The commonest class's share is chance too, unless it is supposed or the classes were made even."""
+    if _is_other_prevalence(evaluation) or np.ptp(evaluation.matrix.margins[0]) == 0:
+        return 0.0
+    return math.sqrt(overall.lead_variance(evaluation.matrix))
 
 
 def _commonest(evaluation: Evaluation) -> str:
