@@ -65,6 +65,31 @@ def test_a_remark_after_every_row_is_no_column(tmp_path):
     assert counts_read(tmp_path, rows, " ") == COUNTS
 
 
+@every_layout
+@pytest.mark.parametrize("sides", ["both", "column", "row"])
+def test_totals_are_known_by_their_sums_under_any_name(tmp_path, names, separator, sides):
+    for size in (2, 3):
+        rows = rows_of(names, size, has_totals=True)
+        rows[0][-1] = rows[-1][0] = "Cases"
+        rows = {"both": rows, "column": rows[:-1], "row": [row[:-1] for row in rows]}[sides]
+        assert counts_read(tmp_path, rows, separator) == [row[:size] for row in COUNTS[:size]]
+
+
+def test_totals_under_another_name_are_mentioned():
+    found = find_matrix(",ash,elm,N\nash,43,1,44\nelm,1,41,42", GUESSES, PASTED_MATRIX)
+    assert "“N” holds the sums" in str(found.notes[0])
+
+
+def test_a_class_whose_column_alone_is_a_sum_stays(tmp_path):
+    rows = [["", *NAMES[0]], ["ash", "5", "1", "6"], ["elm", "2", "7", "9"], ["fir", "3", "1", "4"]]
+    assert counts_read(tmp_path, rows, ",") == [[5, 1, 6], [2, 7, 9], [3, 1, 4]]
+
+
+def test_dashes_under_the_heading_do_not_turn_the_matrix(tmp_path):
+    heading, *rows = rows_of(NAMES[0], 3, has_totals=False)
+    assert counts_read(tmp_path, [["Actual", *heading[1:]], ["", "-", "", "-"], *rows], ",") == COUNTS
+
+
 def counts_in_workbook(folder, rows):
     book = openpyxl.Workbook()
     for row in rows:
@@ -130,6 +155,12 @@ def test_rows_of_cases_with_gaps_hold_no_matrix(heading):
         rows.insert(random.integers(1, 15), [])
         text = "\n".join([heading, *map(separator.join, rows)])
         assert find_matrix(text, GUESSES, PASTED_MATRIX) is None
+
+
+@pytest.mark.parametrize("separator", [" ", "\t"])
+def test_a_word_in_one_row_does_not_hide_the_cases_under_it(separator):
+    text = "label ash elm\nelm 0 3\nash 1 0\n\nelm x 0\nash 2 1\nash 0 1"
+    assert find_matrix(text.replace(" ", separator), GUESSES, PASTED_MATRIX) is None
 
 
 @pytest.mark.parametrize("below", ["elm recall 0.98\nash recall 0.98", "ash 0.98 0.02\nelm 0.02 0.98"])

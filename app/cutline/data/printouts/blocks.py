@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby, takewhile
 
+from cutline.data import vocabulary
 from cutline.data.printouts.axes import Titles, agreed, axis_of, opposite, rows_by_titles, without_axis
 from cutline.data.printouts.count_block import CountBlock, without_margins
 from cutline.data.printouts.lines import ANNOUNCEMENT, PrintedLine, PrintedPage, is_margin, is_numbered, is_total
@@ -102,11 +103,15 @@ def _read(
     for place in reversed(range(max(0, len(above) - 2), len(above))):
         corner, columns = _heading(above[place], start, width) if is_aligned else _words(above[place], width, rows)
         if columns and (rows or not ANNOUNCEMENT.search(" ".join(columns))):
-            between = " ".join(cell for line in above[place + 1 :] for cell in line.filled)
-            titles = Titles(side, above[max(0, place - 2) : place], start, corner, between)
+            titles = Titles(side, above[max(0, place - 2) : place], start, corner, _title_in(above[place + 1 :]))
             yield _named(CountBlock(counts, rows, columns), titles)
     if not is_under_numbers and not numbers_in_name:
         yield _named(CountBlock(counts, rows), Titles(side, above[-1:], start))
+
+
+def _title_in(lines: Sequence[PrintedLine]) -> str:
+    """Dashes and other marks are none."""
+    return " ".join(cell for line in lines for cell in line.cells if vocabulary.words(cell))
 
 
 def _padded(cells: Sequence[str], width: int) -> list[str]:

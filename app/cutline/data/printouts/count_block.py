@@ -26,6 +26,7 @@ class CountBlock:
     run: int = 0  # which run of lines it is from; one run can be read in several ways
     is_under_numbers: bool = False  # its heading, if it is one, is itself a line of numbers
     is_a_piece: bool = False  # of a longer table
+    sums: tuple[str, ...] = ()  # the names of totals that only their arithmetic gave away
 
     @property
     def wrong_total(self) -> Total | None:
@@ -41,15 +42,42 @@ def without_margins(block: CountBlock) -> CountBlock:
     inner = _cropped(block, {key for key in on_both if not is_total(key)})
     if inner.wrong_total and "all" in on_both:
         return _cropped(block, on_both)
-    return inner
+    return _without_sums(inner)
+
+
+def _without_sums(block: CountBlock) -> CountBlock:
+    """Totals can have any name, such as 'N'. A name on both axes must hold the sums on both."""
+    if not block.rows or not block.columns:
+        return block
+    sides = (block, block.transposed())
+    summed = [side for side in sides if _ends_in_sums(side)]
+    if len(summed) == 1 and class_key(summed[0].columns[-1]) in map(class_key, summed[0].rows):
+        return block
+    width, height = (len(side.columns) - (side in summed) for side in sides)
+    sums = tuple(dict.fromkeys(side.columns[-1] for side in summed))
+    return replace(_corner(block, height, width), sums=sums)
+
+
+def _ends_in_sums(block: CountBlock) -> bool:
+    if len(block.rows) < 2 or len(block.columns) < 3 or block.columns[-1].isdecimal():
+        return False
+    for row in block.counts:
+        *counts, last = map(whole_number, row)
+        if not last or None in counts or last != sum(filter(None, counts)):
+            return False
+    return True
+
+
+def _corner(block: CountBlock, height: int, width: int) -> CountBlock:
+    counts = [row[:width] for row in block.counts[:height]]
+    return replace(block, counts=counts, rows=block.rows[:height], columns=block.columns[:width])
 
 
 def _cropped(block: CountBlock, classes: set[str]) -> CountBlock:
     height = _before_margins(block.rows, classes) or len(block.counts)
     width = _before_margins(block.columns, classes) or len(block.counts[0])
     totals = (*_row_totals(block, height, width), *_row_totals(block.transposed(), width, height))
-    counts = [row[:width] for row in block.counts[:height]]
-    return replace(block, counts=counts, rows=block.rows[:height], columns=block.columns[:width], totals=totals)
+    return replace(_corner(block, height, width), totals=totals)
 
 
 def _before_margins(names: Sequence[str], classes: set[str]) -> int:

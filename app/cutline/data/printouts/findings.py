@@ -14,6 +14,11 @@ def unnamed_totals() -> str:
     return "The last row and column are totals, and were not read as a class."
 
 
+@finding("named_sums")
+def named_sums(name: str) -> str:
+    return f"{formats.quoted(name)} holds the sums of the other counts, so it was read as totals and not as a class."
+
+
 @finding("classes_numbered")
 def classes_numbered() -> str:
     return "The classes have no names, so they are numbered from 0."

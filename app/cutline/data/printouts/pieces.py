@@ -27,7 +27,7 @@ def _further_rows(block: CountBlock, lines: Iterable[PrintedLine], is_aligned: b
         if name not in classes or not values:
             break
         if not is_aligned and not all(is_number(value) or is_missing(value) for value in values):
-            break  # a sentence about the class
+            continue  # a sentence about the class, or a row with a word in it
         is_heading = list(takewhile(lambda cell: not is_margin(cell), line.filled)) == list(block.columns)
         if not is_heading:
             names.append(name)

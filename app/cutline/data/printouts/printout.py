@@ -52,6 +52,7 @@ def by_names(block: CountBlock) -> Printout | None:
         [tidy(names[key]) for key in keys],
         cells,
         block.rows_are,
+        _notes_on_sums(block),
         wrong_total=block.wrong_total,
         shared_names=len(set(rows) & set(columns)),
         odd_pair=_odd_pair(block, rows, columns),
@@ -139,7 +140,11 @@ def _with_two_sets_of_names(block: CountBlock) -> Printout:
     rows_are = rows_are or opposite(axis_of(" ".join(columns), loosely=True))
     names = columns if rows_are == PREDICTED else block.rows
     note = findings.axes_matched(tuple(block.rows[:_PAIRS_SHOWN]), tuple(columns[:_PAIRS_SHOWN]))
-    return Printout([tidy(name) for name in names], cells, rows_are, (note,), block.wrong_total)
+    return Printout([tidy(name) for name in names], cells, rows_are, (note, *_notes_on_sums(block)), block.wrong_total)
+
+
+def _notes_on_sums(block: CountBlock) -> tuple[Finding, ...]:
+    return tuple(map(findings.named_sums, block.sums))
 
 
 def _ends_in_totals(cells: Sequence[Sequence[str]]) -> bool:
