@@ -204,7 +204,8 @@ TABLE = (
     ),
     Metric(
         "p_accuracy_above_nir", "p: beats guessing",
-        "A small value means that luck alone is unlikely to beat always guessing the commonest class by this much.",
+        "A small value means that luck alone is unlikely to beat always guessing the commonest class by this much. "
+        "It takes the classes’ shares as fixed, so the summary can be more cautious.",
         "exact one-sided binomial test of {correct} out of {all} against {no_information_rate}", OVERALL,
         lambda e: overall.p_accuracy_above_nir(e.matrix),
         aliases=("P-Value [Acc > NIR]",), style="p", better=None, classes="any", cells=("tp", "tn"),
