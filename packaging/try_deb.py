@@ -121,5 +121,5 @@ if __name__ == "__main__":
         # Mounts made in a namespace of our own vanish with us, so that deleting build/ later is safe.
         os.environ["CUTLINE_OWN_MOUNTS"] = "1"
         os.execvp("unshare", ["unshare", "--mount", sys.executable, *sys.argv])
-    with virtual_screen(), trial.running("openbox"):
+    with virtual_screen(), trial.window_manager():
         main()

@@ -101,5 +101,5 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    with wine.session(), trial.running("openbox"):
+    with wine.session(), trial.window_manager():
         main()
