@@ -22,7 +22,7 @@ def options(description: str | None) -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("--also", type=shlex.split, help="a further check to run; {} becomes the installed command")
     parser.add_argument("--time", action="store_true", help="time the first window, frozen and from source")
-    need(xdotool="xdotool", xev="x11-utils", convert="imagemagick", pdftotext="poppler-utils")
+    need(xdotool="xdotool", xev="x11-utils", pdftotext="poppler-utils", **{"import": "imagemagick"})
     return parser.parse_args()
 
 
