@@ -39,6 +39,28 @@ def test_it_is_read(tmp_path, text, classes, is_assumed):
     assert (read.matrix.counts.tolist(), read.matrix.classes, read.rows_assumed) == (COUNTS, classes, is_assumed)
 
 
+@pytest.mark.parametrize("separator", ["\t", ",", " | "])
+@pytest.mark.parametrize(
+    ("corner", "prefix"),
+    [
+        ("{across} -->", ""),
+        ("{across} →", ""),
+        ("{down} ↓", ""),
+        ("{across} → / {down} ↓", ""),
+        ("↓ {down} / {across} →", ""),
+        ("{across} -> {down} ↓", ""),
+        ("{across} -->", "{down} "),
+        ("{across}", "{down} "),
+    ],
+)
+def test_arrows_and_the_rows_own_names_say_which_way_round_it_is(tmp_path, corner, prefix, separator):
+    text = f"{corner};ash;elm\n{prefix}ash;31;{{upper}}\n{prefix}elm;{{lower}};22".replace(";", separator)
+    upright = text.format(down="Actual", across="Predicted", upper=4, lower=6)
+    turned = text.format(down="Predicted", across="Actual", upper=6, lower=4)
+    for read in (opened(tmp_path, upright), opened(tmp_path, turned)):
+        assert (read.matrix.counts.tolist(), read.rows_assumed) == (COUNTS, False)
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [

@@ -23,6 +23,7 @@ _ROWS_BY_COLUMNS = (
     re.compile(r"^([^*\n]+) \* ([^*\n]+) (?:Crosstabulation|Kreuztabelle)", re.M),  # SPSS
 )
 _CORNER_MARK = re.compile(r"\\|/|↓| vs?\.? ")
+_ARROW = re.compile(r"(?P<down>[↓⬇⇓])|[→➡⇒]|[-=]+>")
 _AXIS_BEFORE_CLASS = re.compile(r"(?P<axis>[^\W\d_]+(?: (?:class|label|as)\b)?)[\s_:.=-]*[(\[]?(?P<name>.+?)[)\]]?")
 _AXIS_AFTER_CLASS = re.compile(r"(?P<name>.+?)[\s_]+\(?(?P<axis>[^\W\d_]+)\)?")
 
@@ -75,7 +76,9 @@ def rows_by_titles(titles: Titles, loosely: bool) -> Iterator[str | None]:
     yield axis_of(titles.side, loosely)
     yield axis_of(titles.between, loosely)
     parts = _CORNER_MARK.split(titles.corner, maxsplit=1)
-    if len(parts) == 2:
+    if pointed := _by_arrows(titles.corner, loosely):
+        yield from pointed
+    elif len(parts) == 2:
         yield from _of_pair(parts[0], parts[1], loosely)
     elif titles.between:  # pandas names the columns in the corner, and the rows on a line of their own
         yield opposite(axis_of(titles.corner, loosely))
@@ -99,6 +102,16 @@ def without_axis(names: Sequence[str]) -> tuple[list[str], str | None]:
 
 def _of_pair(of_rows: str, of_columns: str, loosely: bool) -> tuple[str | None, str | None]:
     return axis_of(of_rows, loosely), opposite(axis_of(of_columns, loosely))
+
+
+def _by_arrows(corner: str, loosely: bool) -> list[str | None]:
+    """Where each title has an arrow, in any order: it points down the rows or along the columns."""
+    pieces = _CORNER_MARK.split(_ARROW.sub("/", corner))
+    axes = list(filter(None, (axis_of(piece, loosely) for piece in pieces)))
+    arrows = list(_ARROW.finditer(corner))
+    if len(axes) != len(arrows):
+        return []
+    return [axis if arrow["down"] else opposite(axis) for axis, arrow in zip(axes, arrows, strict=True)]
 
 
 def _by_line_above(line: PrintedLine, first_column: int, loosely: bool) -> Iterator[str | None]:

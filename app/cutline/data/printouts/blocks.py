@@ -173,6 +173,8 @@ def _named(block: CountBlock, titles: Titles) -> CountBlock:
     """Without axis words and margins, and with the direction that the titles give."""
     rows, of_rows = without_axis(block.rows)
     columns, of_columns = without_axis(block.columns)
-    sure = [of_rows, opposite(of_columns), *rows_by_titles(titles, loosely=False)]
+    # The classes' own names come first, since a title in the corner may be for either axis.
+    by_names = [of_rows, opposite(of_columns)]
+    sure = by_names if any(by_names) else list(rows_by_titles(titles, loosely=False))
     rows_are = agreed(sure if any(sure) else rows_by_titles(titles, loosely=True))
     return without_margins(replace(block, rows=rows, columns=columns, rows_are=rows_are))
