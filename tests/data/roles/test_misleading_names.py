@@ -180,3 +180,13 @@ def test_a_digit_that_numbered_models_share_is_their_class():
     assert meanings(read(truth=Y, **scores)) == dict.fromkeys(scores, "0")
     pair = frame(truth=Y, prob_0=(1 - P).round(4), prob_1=P)
     assert meanings(scored(pair, "prob_0")) == {"prob_0": "0"}
+
+
+def test_the_score_that_the_labels_were_cut_from_is_kept_though_an_input_shares_its_name():
+    columns = {"Claim": COIN, "Actual status": Y, "Predicted status": CALL, "Probability of claim": P}
+    assert_cases(read(age=AGE, **columns), Y, CALL, score=P, means="1")
+
+
+def test_a_rare_flag_at_the_end_of_a_score_is_no_second_model():
+    is_top = (P.max() == P).astype(int)
+    assert_cases(read(age=AGE, worn=is_top, actual=Y, predicted=CALL, probability=P), Y, CALL, score=P, means="1")

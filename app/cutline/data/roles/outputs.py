@@ -117,6 +117,8 @@ class OutputFinder:
         """By its name, though 'screened before' over yes and no is an input, or by following from a score."""
         if labels.is_called_model and (labels.says_only("model", "outcome") or self._truth.has_own_words):
             return True
+        # A score has one column of labels. A rare flag beside them can lie at its end by chance.
+        scores = [score for score in scores if not any(self._follows(called, score) for called in self._called[:3])]
         if self._called or not labels.says("target"):  # any labels fit a confidence
             scores = [score for score in scores if isinstance(score, ClassScores) or is_cut_from(labels, score)]
         return len(labels.values) >= FEWEST_TO_FOLLOW and any(self._follows(labels, score) for score in scores)
@@ -254,6 +256,7 @@ def _without_other_tasks(free: Columns, truth: ColumnSample) -> list[ColumnSampl
     outputs = [column for column in free if column.says(*OUTPUT_WORDS)][:MOST_MODELS]
     inputs = [column for column in free if not column.says(*OUTPUT_WORDS) and not column.is_called_model]
     own = [output for output in outputs if is_named_after(output, truth)]
+    own += [output for output in outputs if any(is_cut_from(labels, output) for labels in own)]
     rivals = [column for column in inputs if own and column.classes == truth.classes]
     amounts = ([one for one in columns if one.has_fractions and not one.is_share] for columns in (outputs, inputs))
     pairs = [pair for pair in (*product(*amounts), *product(set(outputs) - set(own), rivals)) if is_named_after(*pair)]
