@@ -109,7 +109,7 @@ def readings(word="equivocal"):
     return pd.DataFrame([(*cell, count) for cell, count in cells.items()], columns=["reference", "predicted", "count"])
 
 
-@pytest.mark.parametrize("word", ["equivocal", "Unsure", "I'm sorry, but I can't help with that."])
+@pytest.mark.parametrize("word", ["equivocal", "Unsure", "non-gradable", "I'm sorry, but I can't help with that."])
 def test_unanswered_cases_are_left_out_and_also_counted_in_three_ways(word):
     found = cutline.evaluate(readings(word)).to_dict()
     model = found["models"][0]

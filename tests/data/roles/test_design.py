@@ -83,6 +83,19 @@ def test_several_models_of_a_case_are_asked_about(ids):
     assert (pooled.rows, pooled.cluster) == (None, next(iter(ids), None))
 
 
+def test_unfinished_runs_are_not_pooled_in_silence():
+    cases = np.concatenate([np.arange(50), np.arange(25), np.arange(15)])
+    runs = ["plain"] * 50 + ["hinted"] * 25 + ["coached"] * 15
+    with pytest.raises(Question, match="approach") as raised:
+        read(actual=Y[cases], id=cases + 100, approach=runs)
+    assert reading_of(raised.value.table, raised.value.answers[0].choices).rows.tolist() == list(range(50))
+
+
+def test_a_few_cases_that_were_tried_again_are_no_second_run():
+    cases = np.concatenate([np.arange(86), np.arange(4)])
+    assert read(actual=Y[cases], id=cases + 100, attempt=["first"] * 86 + ["again"] * 4).cluster == "id"
+
+
 @pytest.mark.parametrize(
     ("columns", "kept"),
     [

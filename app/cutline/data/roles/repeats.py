@@ -18,6 +18,8 @@ from cutline.text.formats import listed, quoted
 _MOST_SETTINGS, _MOST_COLUMNS = 500, 200
 _MOST_ROWS_CHECKED = 2_000_000
 _FEWEST_PEOPLE, _FEWEST_CASES = 5, 15
+_NEARLY_ALL = 0.9
+_ROWS_IN_RUNS = 1.2  # for each case; fewer could differ in some column by chance
 _ROWS_IN_A_CLUSTER = 1.02  # on average; fewer are stray duplicates
 
 
@@ -100,12 +102,18 @@ def _repeats_cases(
     sample: TableSample,
     fold: ColumnSample | None,
 ) -> bool:
-    """Whether nearly every case comes once with nearly every value, and not as a person's two eyes do."""
+    """Whether the cases come once with each value, and not as a person's two eyes do."""
     is_within_a_case = setting.says("fold", "within_person") or (case.says("person") and not setting.says("setting"))
     if setting in (case, fold) or is_within_a_case or not _has_one_class(codes, classes):
         return False
     values = _codes(setting, sample)
-    return _pairs(codes, values) >= 0.9 * _distinct(codes) * _distinct(values)
+    pairs, cases = _pairs(codes, values), _distinct(codes)
+    if pairs >= _NEARLY_ALL * cases * _distinct(values):
+        return True
+    # Runs may be unfinished: then none has a case twice, and one has nearly all.
+    could_name_runs = bool(setting.column.levels) or setting.says("setting")
+    has_whole_run = bool(np.bincount(values).max() >= _NEARLY_ALL * cases)
+    return could_name_runs and has_whole_run and pairs == len(codes) >= _ROWS_IN_RUNS * cases
 
 
 def _repeats_the_truth(setting: ColumnSample, sample: TableSample, classes: Codes) -> bool:
@@ -166,7 +174,7 @@ def _ask_which(sample: TableSample, settings: Sequence[ColumnSample], choices: C
         rules = findings.rules_text((name, "=", value) for name, value in where)
         answers.append(_with_filter(f"Only where {rules}", "one_setting", where, choices))
     answers.append(_with_filter("Pool them all", "pooled", [(one.name, EVERY_VALUE) for one in settings], choices))
-    what = f"Each case comes once for every value of {quoted(settings[0].name)} ({listed(columns[0][0], 8)})."
+    what = f"The same cases come again for each value of {quoted(settings[0].name)} ({listed(columns[0][0], 8)})."
     further = " Any other can be chosen by a filter on the rows." if len(columns[0][0]) > len(rows) else ""
     raise Question(what + further, sample.table, answers)
 
