@@ -49,6 +49,8 @@ def test_it_is_read(tmp_path, text, classes, is_assumed):
         ("{across} → / {down} ↓", ""),
         ("↓ {down} / {across} →", ""),
         ("{across} -> {down} ↓", ""),
+        ("{down} ↓ {across} →\n", ""),
+        (";{across} →;{down} ↓\n", ""),
         ("{across} -->", "{down} "),
         ("{across}", "{down} "),
     ],

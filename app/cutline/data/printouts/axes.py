@@ -104,11 +104,11 @@ def _of_pair(of_rows: str, of_columns: str, loosely: bool) -> tuple[str | None, 
     return axis_of(of_rows, loosely), opposite(axis_of(of_columns, loosely))
 
 
-def _by_arrows(corner: str, loosely: bool) -> list[str | None]:
+def _by_arrows(text: str, loosely: bool) -> list[str | None]:
     """Where each title has an arrow, in any order: it points down the rows or along the columns."""
-    pieces = _CORNER_MARK.split(_ARROW.sub("/", corner))
+    pieces = _CORNER_MARK.split(_ARROW.sub("/", text))
     axes = list(filter(None, (axis_of(piece, loosely) for piece in pieces)))
-    arrows = list(_ARROW.finditer(corner))
+    arrows = list(_ARROW.finditer(text))
     if len(axes) != len(arrows):
         return []
     return [axis if arrow["down"] else opposite(axis) for axis, arrow in zip(axes, arrows, strict=True)]
@@ -117,7 +117,9 @@ def _by_arrows(corner: str, loosely: bool) -> list[str | None]:
 def _by_line_above(line: PrintedLine, first_column: int, loosely: bool) -> Iterator[str | None]:
     titles = {place: cell for place, cell in enumerate(line.cells) if not is_margin(cell)}
     places, text = list(titles), " ".join(titles.values())
-    if len(places) == 2 and places[0] < first_column <= places[1]:
+    if pointed := _by_arrows(text, loosely=False):
+        yield from pointed
+    elif len(places) == 2 and places[0] < first_column <= places[1]:
         yield from _of_pair(titles[places[0]], titles[places[1]], loosely=False)
     elif 0 < len(text.split()) <= _MOST_TITLE_WORDS and places[0] >= first_column:
         is_heading = "matri" in text.casefold() or text.startswith("> ")
