@@ -83,3 +83,13 @@ def test_a_class_that_is_only_predicted_makes_no_score_of_its_number():
     (model,) = dataset.predictions.models
     assert model.score is None
     assert np.count_nonzero(model.predicted != dataset.predictions.truth) == CALL.sum()
+
+
+def test_words_against_a_coded_truth_are_matched_on_the_users_word():
+    text = frame(label=Y, predicted=named(CALL, "calm", "storm"), probability=P).to_csv(index=False)
+    with pytest.raises(Unclear) as raised:
+        open_text(text)
+    assert raised.value.option.startswith("--positive")
+    dataset = open_text(text, Choices(positive="storm"))
+    assert_cases(dataset, Y, CALL, score=P, means="1")
+    assert dataset.predictions.positive == "1"

@@ -57,6 +57,7 @@ class Labelling:
         self.truth, self.predicted = labels.truth, labels.predicted
         self.classes: tuple[str, ...] = ()  # by name, once they are settled
         self._names: dict[str, ClassName] = {}
+        self._codes_of_words: dict[str, str] = {}  # the truth's 0 or 1 for a model's word
         self._scored = {column: labels.scored_key(column, key) for column, key in class_scores if key}
         scored = set(self._scored.values())
         non_classes.check_not_measured(labels, bool(scored))
@@ -114,7 +115,8 @@ class Labelling:
 
     def match(self, given: str) -> str | None:
         """The class that the user means, by its name as shown or as read, or by its code."""
-        return given if given in self.classes else self.name_of(self._columns.key_of(given))
+        key = self._columns.key_of(given)
+        return given if given in self.classes else self.name_of(self._codes_of_words.get(key, key))
 
     def find(self, given: str) -> str:
         return self.match(given) or find_class(given, self.classes)
@@ -159,7 +161,7 @@ class Labelling:
         mapping = recoding(own, actual) or self._renumbering(predicted)
         is_apart = bool(own) and len(actual) > 1 and not predicted.spellings().keys() & self.truth.spellings().keys()
         if is_apart and not mapping:
-            mapping = self._as_told("0", "1") if set(own) <= {"0", "1"} else {}
+            mapping = self._as_told("0", "1") if set(own) <= {"0", "1"} else self._words_as_told(own)
             if not mapping:
                 raise self._no_common_class(predicted)
         if mapping:
@@ -170,11 +172,20 @@ class Labelling:
 
     def _as_told(self, low: str, high: str) -> dict[str, str]:
         """Two codes as the truth's two classes, if the user has said which class is the high one."""
-        actual = self.truth.classes()
+        return self._by_code(self.truth.classes(), low, high)
+
+    def _words_as_told(self, words: Sequence[str]) -> dict[str, str]:
+        """The same, where it is the truth that is coded 0 and 1."""
+        coded = self._by_code(words, "0", "1") if set(self.truth.classes()) == {"0", "1"} else {}
+        mapping = {word: code for code, word in coded.items()}
+        self._codes_of_words |= mapping
+        return mapping
+
+    def _by_code(self, words: Sequence[str], low: str, high: str) -> dict[str, str]:
         wanted = self._columns.named(self._choices.higher_means or self._choices.positive or "")
-        if len(actual) != 2 or wanted not in actual:
+        if len(words) != 2 or wanted not in words:
             return {}
-        return {high: wanted, low: next(key for key in actual if key != wanted)}
+        return {high: wanted, low: next(key for key in words if key != wanted)}
 
     def _renumbering(self, predicted: LabelColumn) -> dict[str, str]:
         """Where one side counts from 0 and the other from 1. Two classes may also be swapped, so that is asked."""
@@ -223,13 +234,14 @@ class Labelling:
             for order in orders
             if len(own) == len(actual)
         )
+        is_coded = set(own) <= {"0", "1"} or (len(own) == 2 and set(actual) == {"0", "1"})
         return Unclear(
             f"The predictions in {formats.quoted(predicted.name)} ({formats.listed(own, 4)}) have no class in "
             f"common with the actual ones in {formats.quoted(truth.name)} ({formats.listed(actual, 4)}).",
             "Give matching classes the same name under Classes, or choose other columns.",
             self._table,
             answers[0] if answers else pinned,
-            "--positive CLASS, for the class that 1 means" if set(own) <= {"0", "1"} else "--predicted COLUMN",
+            "--positive CLASS, for the class that 1 means" if is_coded else "--predicted COLUMN",
             answers,
         )
 
