@@ -45,6 +45,14 @@ def test_a_bare_weight_is_asked_about(values):
     assert [answer.choices.weight for answer in raised.value.answers] == ["weight", ""]
 
 
+def test_a_count_among_many_inputs_is_asked_about():
+    flags = {f"flag_{letter}": (SHUFFLED >> bit) % 2 for bit, letter in enumerate("abcdefg")}
+    with pytest.raises(Question) as raised:
+        read(count=AGE, **flags)
+    assert [reading_of(raised.value.table, one.choices).count for one in raised.value.answers] == [None, "count"]
+    assert read(Freq=AGE, **flags).count == "Freq"
+
+
 @pytest.mark.parametrize(
     ("name", "values", "is_cluster"),
     [

@@ -16,6 +16,7 @@ from cutline.text.formats import quoted
 from cutline.text.problems import Problem
 
 _BODY_WEIGHTS = (25, 350)  # of the typical person, in kilograms or pounds
+_MOST_GROUPINGS = 4  # columns beside a count; with more, rows all differ whatever they stand for
 
 
 def find_count(sample: TableSample, used: Sequence[ColumnSample], choices: Choices) -> ColumnSample | None:
@@ -26,6 +27,13 @@ def find_count(sample: TableSample, used: Sequence[ColumnSample], choices: Choic
     if stated and not stated.has_fractions and choices.weight is None:
         return stated
     spare = [one for one in sample.columns if one not in used and one.column.named and one.name != choices.weight]
+    count = _counting_column(used, spare)
+    if count and _may_be_input(count, spare):
+        raise _ask_about_count(count.name, sample, choices)
+    return count
+
+
+def _counting_column(used: Sequence[ColumnSample], spare: Sequence[ColumnSample]) -> ColumnSample | None:
     is_cell_list = _lists_cells(used, spare)
     least_top = 2 * len(used[0].classes) if is_cell_list else np.inf
     counts = [one for one in spare if _could_count(one, least_top)]
@@ -33,6 +41,20 @@ def find_count(sample: TableSample, used: Sequence[ColumnSample], choices: Choic
         what = "The table has a share for each pair of classes, but no counts."
         raise Problem(what, "Open the counts, or the file that has a row for each case.")
     return next((column for column in counts if _lists_kinds(column, used, spare)), None)
+
+
+def _may_be_input(count: ColumnSample, spare: Sequence[ColumnSample]) -> bool:
+    beside = [one for one in spare if one is not count and one.distinct > 1 and not one.is_serial]
+    return len(beside) > _MOST_GROUPINGS and not count.says("frequency")
+
+
+def _ask_about_count(name: str, sample: TableSample, choices: Choices) -> Question:
+    def answer(title: str, meaning: str, count: str) -> Answer:
+        return Answer(title, findings.answer_means(meaning), replace(choices, count=count), flag("count", count))
+
+    answers = [answer("Count each row once", "uncounted", ""), answer("A row is that many cases", "counted", name)]
+    what = f"{quoted(name)} may say how many cases each row stands for, or be one of the model’s inputs."
+    return Question(what, sample.table, answers)
 
 
 def _lists_cells(used: Sequence[ColumnSample], spare: Sequence[ColumnSample]) -> bool:

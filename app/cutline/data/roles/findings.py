@@ -65,6 +65,8 @@ def answer_means(meaning: str) -> str:
 _MEANINGS = {
     "weighted": "Right if some kinds of case were sampled more often than others.",
     "unweighted": "Right if it describes the case, as a body’s or a parcel’s weight does.",
+    "counted": "Right if the table sums up cases that are alike.",
+    "uncounted": "Right if it describes the case, as a number of visits does.",
     "one_setting": "Each case counts once.",
     "pooled": "Right if the repeats are several looks at each case by one model.",
     "named_class": "Each such prediction counts as the class that it names.",

@@ -255,12 +255,17 @@ def _without_other_tasks(free: Columns, truth: ColumnSample) -> list[ColumnSampl
     """'predicted spend' is for a measured 'spend'; and if 'pred_toxic' is the truth's, 'pred_rude' is for 'rude'."""
     outputs = [column for column in free if column.says(*OUTPUT_WORDS)][:MOST_MODELS]
     inputs = [column for column in free if not column.says(*OUTPUT_WORDS) and not column.is_called_model]
-    own = [output for output in outputs if is_named_after(output, truth)]
-    own += [output for output in outputs if any(is_cut_from(labels, output) for labels in own)]
+    own = _outputs_for(truth, outputs)
     rivals = [column for column in inputs if own and column.classes == truth.classes]
     amounts = ([one for one in columns if one.has_fractions and not one.is_share] for columns in (outputs, inputs))
     pairs = [pair for pair in (*product(*amounts), *product(set(outputs) - set(own), rivals)) if is_named_after(*pair)]
     return [column for column in free if not any(column in pair for pair in pairs)]
+
+
+def _outputs_for(truth: ColumnSample, outputs: Columns) -> list[ColumnSample]:
+    """Those named after it, and the scores that they were cut from."""
+    named = [output for output in outputs if is_named_after(output, truth)]
+    return named + [output for output in outputs if any(is_cut_from(labels, output) for labels in named)]
 
 
 def _shared_name(labels: ColumnSample, score: Scores) -> float:
