@@ -51,6 +51,7 @@ def test_it_is_read(tmp_path, text, classes, is_assumed):
         ("{across} -> {down} ↓", ""),
         ("{down} ↓ {across} →\n", ""),
         (";{across} →;{down} ↓\n", ""),
+        ("{down} \\ {across}\n", ""),
         ("{across} -->", "{down} "),
         ("{across}", "{down} "),
     ],

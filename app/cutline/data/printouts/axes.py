@@ -119,6 +119,9 @@ def _by_line_above(line: PrintedLine, first_column: int, loosely: bool) -> Itera
     places, text = list(titles), " ".join(titles.values())
     if pointed := _by_arrows(text, loosely=False):
         yield from pointed
+    elif text.count("\\") == 1:  # a corner, on a line of its own
+        of_rows, of_columns = text.split("\\")
+        yield from _of_pair(of_rows, of_columns, loosely=False)
     elif len(places) == 2 and places[0] < first_column <= places[1]:
         yield from _of_pair(titles[places[0]], titles[places[1]], loosely=False)
     elif 0 < len(text.split()) <= _MOST_TITLE_WORDS and places[0] >= first_column:
