@@ -6,7 +6,7 @@ import pytest
 from cutline.data.dataset import Choices, Unclear
 from cutline.data.opening import open_text
 from cutline.text.problems import Problem
-from tests.data.simulated import AGE, CALL, CALL3, COIN, SHARE, SIZE, Y3, P, Y, assert_cases, frame, named
+from tests.data.simulated import AGE, CALL, CALL3, COIN, P3, SHARE, SIZE, Y3, P, Y, assert_cases, frame, named
 
 AMOUNT = (AGE * 10 + SHARE).round(2)
 
@@ -93,3 +93,18 @@ def test_words_against_a_coded_truth_are_matched_on_the_users_word():
     dataset = open_text(text, Choices(positive="storm"))
     assert_cases(dataset, Y, CALL, score=P, means="1")
     assert dataset.predictions.positive == "1"
+
+
+def test_the_word_that_people_look_for_is_offered_as_1_first():
+    first, second = answers(label=Y, predicted=named(CALL, "normal", "attack"))
+    assert (dict(first.renames)["attack"], dict(second.renames)["attack"]) == ("1", "0")
+
+
+def test_a_model_of_three_classes_has_no_two_class_score_on_rows_of_two():
+    kept, top = Y3 < 2, P3.max(axis=1)
+    dataset = read(actual=Y3[kept], predicted=CALL3[kept], probability=top[kept])
+    assert_cases(dataset, Y3[kept], CALL3[kept])
+    assert np.allclose(dataset.predictions.models[0].confidence, top[kept])
+    told = read(Choices(higher_means="1"), actual=Y3[kept], predicted=CALL3[kept], probability=top[kept])
+    assert told.roles.models[0].scores == ("probability",)
+    assert told.predictions.models[0].confidence is None

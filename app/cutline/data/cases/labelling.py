@@ -15,6 +15,7 @@ from cutline.data.cases.classes import (
     natural_order,
     tidy,
     too_varied,
+    usual_positive,
 )
 from cutline.data.cases.label_columns import LabelColumn, LabelColumns
 from cutline.data.cases.order import known_order
@@ -229,6 +230,8 @@ class Labelling:
             return too_varied(predicted.column, len(own))
         pinned = replace(self._choices, truth=truth.name, predicted=predicted.name)
         orders = [actual, actual[::-1]] if len(actual) == 2 else [actual]
+        if len(own) == 2 and set(actual) == {"0", "1"} and usual_positive(own) == own[0]:
+            orders.reverse()  # the likelier answer comes first: 'attack' is 1 more often than 'normal' is
         answers = tuple(
             replace(pinned, renames=(*pinned.renames, *zip(own, order, strict=True)))
             for order in orders

@@ -72,9 +72,24 @@ def between_two(output: Output, score: ColumnSample, truth: ColumnSample, is_giv
     lean = leaning(score, keys_like(labels, truth), classes[0]) if labels and len(classes) == 2 else 0
     if named or abs(lean) > (_NEARLY_CUT if score.says("confidence") else _CLEAR_LEANING):
         return replace(output, points_to=named or classes[lean < 0])
-    if labels and not is_given and score.says("confidence", "truth"):
+    return output if is_given or not labels else _unless_unrelated(output, labels, score, truth, lean)
+
+
+def _unless_unrelated(
+    output: Output, labels: ColumnSample, score: ColumnSample, truth: ColumnSample, lean: float
+) -> Output:
+    """Where nobody asked for the score, and the labels do not follow it."""
+    if (known := _classes_known(labels, truth)) > 2:
+        return among_many(labels, score, known, is_given=False)
+    if score.says("confidence", "truth"):
         return Output(labels, note=findings.confidence_unused(score.name))
     is_doubtful = len(score.values) >= 2 * FEWEST_TO_FOLLOW and not score.says_only(*OUTPUT_WORDS)
-    if lean and not is_given and (is_doubtful or score.distinct == 2):  # the labels have nothing to do with it
+    if lean and (is_doubtful or score.distinct == 2):
         return Output(labels, note=findings.taken_as_inputs((score.name,)))
     return output
+
+
+def _classes_known(labels: ColumnSample, truth: ColumnSample) -> int:
+    """A model may predict the classes that these rows have, and more."""
+    said = set(keys_like(labels, truth).tolist()) - {""}
+    return len(said if said.issuperset(truth.classes) else truth.classes)

@@ -236,10 +236,11 @@ class OutputFinder:
         named, is_given = self._named_class(score), score in self._given_scores
         if not labels and not is_given and score.says("confidence") and self._sample.called_predictions:
             return Output()  # the confidence is in labels that do not fit this truth
+        is_pointed = bool(choices.higher_means or choices.directions)
         is_open = not choices.exact_labels and not labels and unlabelled_code(classes, self._sample.renames)
         if len(classes) <= 2 or (len(classes) == 3 and is_open):
-            return between_two(replace(output, named_for=named), score, self._truth, is_given)
-        if named or choices.higher_means or choices.directions or (choices.positive and not labels):
+            return between_two(replace(output, named_for=named), score, self._truth, is_given or is_pointed)
+        if named or is_pointed or (choices.positive and not labels):
             return replace(output, points_to=named)
         return among_many(labels, score, len(classes), is_given)
 
