@@ -45,6 +45,8 @@ def test_it_is_read(tmp_path, text, classes, is_assumed):
     [
         ("{across} -->", ""),
         ("{across} →", ""),
+        ("{across} >", ""),
+        ("Rows -> {down}\n", ""),
         ("{down} ↓", ""),
         ("{across} → / {down} ↓", ""),
         ("↓ {down} / {across} →", ""),
@@ -82,6 +84,13 @@ def test_arrows_and_the_rows_own_names_say_which_way_round_it_is(tmp_path, corne
 def test_a_refusal_says_what_the_text_is(tmp_path, text, message):
     with pytest.raises(Problem, match=message):
         opened(tmp_path, text)
+
+
+@pytest.mark.parametrize("separator", [",", "\t", " "])
+@pytest.mark.parametrize("corner", ["Actual", "Predicted", "Actual\\Predicted"])
+def test_a_first_row_with_another_name_is_not_passed_over(tmp_path, corner, separator):
+    text = f"{corner},ash,elm\nFraxinus,31,4\nelm,6,22".replace(",", separator)
+    assert opened(tmp_path, f"Confusion matrix\n{text}").matrix.counts.sum() == 63
 
 
 def test_a_title_vouches_for_a_matrix_with_few_predicted_classes(tmp_path):

@@ -23,7 +23,7 @@ _ROWS_BY_COLUMNS = (
     re.compile(r"^([^*\n]+) \* ([^*\n]+) (?:Crosstabulation|Kreuztabelle)", re.M),  # SPSS
 )
 _CORNER_MARK = re.compile(r"\\|/|↓| vs?\.? ")
-_ARROW = re.compile(r"(?P<down>[↓⬇⇓])|[→➡⇒]|[-=]+>")
+_ARROW = re.compile(r"(?P<down>[↓⬇⇓])|[→➡⇒]|[-=]+>|>$")
 _AXIS_BEFORE_CLASS = re.compile(r"(?P<axis>[^\W\d_]+(?: (?:class|label|as)\b)?)[\s_:.=-]*[(\[]?(?P<name>.+?)[)\]]?")
 _AXIS_AFTER_CLASS = re.compile(r"(?P<name>.+?)[\s_]+\(?(?P<axis>[^\W\d_]+)\)?")
 
@@ -109,7 +109,7 @@ def _by_arrows(text: str, loosely: bool) -> list[str | None]:
     pieces = _CORNER_MARK.split(_ARROW.sub("/", text))
     axes = list(filter(None, (axis_of(piece, loosely) for piece in pieces)))
     arrows = list(_ARROW.finditer(text))
-    if len(axes) != len(arrows):
+    if len(axes) != len(arrows) or rows_by_caption(text):  # in 'rows -> actual' it only means 'are'
         return []
     return [axis if arrow["down"] else opposite(axis) for axis, arrow in zip(axes, arrows, strict=True)]
 

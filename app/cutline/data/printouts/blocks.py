@@ -105,6 +105,8 @@ def _read(
         if columns and (rows or not ANNOUNCEMENT.search(" ".join(columns))):
             titles = Titles(side, above[max(0, place - 2) : place], start, corner, _title_in(above[place + 1 :]))
             yield _named(CountBlock(counts, rows, columns), titles)
+        if above[place].label and len(above[place].numbers) >= width:
+            break  # a row of counts is no subtitle to pass over
     if not is_under_numbers and not numbers_in_name:
         yield _named(CountBlock(counts, rows), Titles(side, above[-1:], start))
 
