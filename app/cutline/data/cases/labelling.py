@@ -162,7 +162,7 @@ class Labelling:
         mapping = recoding(own, actual) or self._renumbering(predicted)
         is_apart = bool(own) and len(actual) > 1 and not predicted.spellings().keys() & self.truth.spellings().keys()
         if is_apart and not mapping:
-            mapping = self._as_told("0", "1") if set(own) <= {"0", "1"} else self._words_as_told(own)
+            mapping = self._as_told(actual, "0", "1") if set(own) <= {"0", "1"} else self._words_as_told(own)
             if not mapping:
                 raise self._no_common_class(predicted)
         if mapping:
@@ -171,22 +171,19 @@ class Labelling:
             self.notes.append(findings.translated_labels(predicted.name, pairs))
         return mapping
 
-    def _as_told(self, low: str, high: str) -> dict[str, str]:
-        """Two codes as the truth's two classes, if the user has said which class is the high one."""
-        return self._by_code(self.truth.classes(), low, high)
+    def _as_told(self, classes: Sequence[str], low: str, high: str) -> dict[str, str]:
+        """Two codes as these two classes, if the user has said which class is the high one."""
+        wanted = self._columns.named(self._choices.higher_means or self._choices.positive or "")
+        if len(classes) != 2 or wanted not in classes:
+            return {}
+        return {high: wanted, low: next(key for key in classes if key != wanted)}
 
     def _words_as_told(self, words: Sequence[str]) -> dict[str, str]:
         """The same, where it is the truth that is coded 0 and 1."""
-        coded = self._by_code(words, "0", "1") if set(self.truth.classes()) == {"0", "1"} else {}
+        coded = self._as_told(words, "0", "1") if set(self.truth.classes()) == {"0", "1"} else {}
         mapping = {word: code for code, word in coded.items()}
         self._codes_of_words |= mapping
         return mapping
-
-    def _by_code(self, words: Sequence[str], low: str, high: str) -> dict[str, str]:
-        wanted = self._columns.named(self._choices.higher_means or self._choices.positive or "")
-        if len(words) != 2 or wanted not in words:
-            return {}
-        return {high: wanted, low: next(key for key in words if key != wanted)}
 
     def _renumbering(self, predicted: LabelColumn) -> dict[str, str]:
         """Where one side counts from 0 and the other from 1. Two classes may also be swapped, so that is asked."""
@@ -194,7 +191,7 @@ class Labelling:
         if self._choices.exact_labels:
             return {}
         if is_other_pair(own, actual):
-            if mapping := self._as_told(*own):
+            if mapping := self._as_told(actual, *own):
                 return mapping
             raise self._which_is_high(predicted)
         if not (step := offset(own, actual)):
@@ -230,14 +227,15 @@ class Labelling:
             return too_varied(predicted.column, len(own))
         pinned = replace(self._choices, truth=truth.name, predicted=predicted.name)
         orders = [actual, actual[::-1]] if len(actual) == 2 else [actual]
-        if len(own) == 2 and set(actual) == {"0", "1"} and usual_positive(own) == own[0]:
+        is_truth_coded = len(own) == 2 and set(actual) == {"0", "1"}
+        if is_truth_coded and usual_positive(own) == own[0]:
             orders.reverse()  # the likelier answer comes first: 'attack' is 1 more often than 'normal' is
         answers = tuple(
             replace(pinned, renames=(*pinned.renames, *zip(own, order, strict=True)))
             for order in orders
             if len(own) == len(actual)
         )
-        is_coded = set(own) <= {"0", "1"} or (len(own) == 2 and set(actual) == {"0", "1"})
+        is_coded = set(own) <= {"0", "1"} or is_truth_coded
         return Unclear(
             f"The predictions in {formats.quoted(predicted.name)} ({formats.listed(own, 4)}) have no class in "
             f"common with the actual ones in {formats.quoted(truth.name)} ({formats.listed(actual, 4)}).",

@@ -106,10 +106,12 @@ def _of_pair(of_rows: str, of_columns: str, loosely: bool) -> tuple[str | None, 
 
 def _by_arrows(text: str, loosely: bool) -> list[str | None]:
     """Where each title has an arrow, in any order: it points down the rows or along the columns."""
+    arrows = list(_ARROW.finditer(text))
+    if not arrows or rows_by_caption(text):  # in 'rows -> actual' it only means 'are'
+        return []
     pieces = _CORNER_MARK.split(_ARROW.sub("/", text))
     axes = list(filter(None, (axis_of(piece, loosely) for piece in pieces)))
-    arrows = list(_ARROW.finditer(text))
-    if len(axes) != len(arrows) or rows_by_caption(text):  # in 'rows -> actual' it only means 'are'
+    if len(axes) != len(arrows):
         return []
     return [axis if arrow["down"] else opposite(axis) for axis, arrow in zip(axes, arrows, strict=True)]
 

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
+from typing import Literal
 
 import numpy as np
 
@@ -49,9 +51,7 @@ def _may_be_input(count: ColumnSample, spare: Sequence[ColumnSample]) -> bool:
 
 
 def _ask_about_count(name: str, sample: TableSample, choices: Choices) -> Question:
-    def answer(title: str, meaning: str, count: str) -> Answer:
-        return Answer(title, findings.answer_means(meaning), replace(choices, count=count), flag("count", count))
-
+    answer = partial(_role_answer, "count", choices)
     answers = [answer("Count each row once", "uncounted", ""), answer("A row is that many cases", "counted", name)]
     what = f"{quoted(name)} may say how many cases each row stands for, or be one of the model’s inputs."
     return Question(what, sample.table, answers)
@@ -109,12 +109,15 @@ def find_weight(sample: TableSample, used: Sequence[ColumnSample], choices: Choi
 
 
 def _ask_about_weights(names: Sequence[str], sample: TableSample, choices: Choices) -> Question:
-    def answer(title: str, meaning: str, name: str) -> Answer:
-        return Answer(title, findings.answer_means(meaning), replace(choices, weight=name), flag("weight", name))
-
+    answer = partial(_role_answer, "weight", choices)
     answers = [answer(f"Weight the rows by {quoted(name)}", "weighted", name) for name in names]
     what = f"{quoted(names[0])} may hold sampling weights, which change every figure."
     return Question(what, sample.table, [*answers, answer("Count each row once", "unweighted", "")])
+
+
+def _role_answer(role: Literal["count", "weight"], choices: Choices, title: str, meaning: str, name: str) -> Answer:
+    chosen = replace(choices, count=name) if role == "count" else replace(choices, weight=name)
+    return Answer(title, findings.answer_means(meaning), chosen, flag(role, name))
 
 
 def names_weights(column: Column) -> bool:

@@ -99,11 +99,16 @@ class OutputFinder:
     def _labels(self, scores: Sequence[Scores]) -> list[ColumnSample]:
         """Labels that are written both by number and by name count once, in the truth's own coding."""
         unnamed = [one for one in self._alike if one not in self._called and one.truth_name < Strength.CERTAIN]
-        if self._called or not self._need_no_names(unnamed):
-            unnamed = [one for one in unnamed[:MOST_MODELS] if self._is_a_models(one, scores)]
+        if unnamed and (self._called or not self._need_no_names(unnamed)):
+            spare = self._without_labels(scores)
+            unnamed = [one for one in unnamed[:MOST_MODELS] if self._is_a_models(one, spare)]
         own = [one for one in self._called if one.classes == self._truth.classes]
         kept = own + [one for one in (*self._called, *unnamed) if not any(is_recoding(one, other) for other in own)]
         return kept if kept or ClassScores in map(type, scores) else self._recoded[:1]
+
+    def _without_labels(self, scores: Sequence[Scores]) -> list[Scores]:
+        """A score has one column of labels. A rare flag beside them can lie at its end by chance."""
+        return [score for score in scores if not any(self._follows(called, score) for called in self._called[:3])]
 
     def _need_no_names(self, unnamed: Columns) -> bool:
         """They have the truth's own words, or the table holds nothing else, or little else and 'svm' and 'knn'."""
@@ -117,8 +122,6 @@ class OutputFinder:
         """By its name, though 'screened before' over yes and no is an input, or by following from a score."""
         if labels.is_called_model and (labels.says_only("model", "outcome") or self._truth.has_own_words):
             return True
-        # A score has one column of labels. A rare flag beside them can lie at its end by chance.
-        scores = [score for score in scores if not any(self._follows(called, score) for called in self._called[:3])]
         if self._called or not labels.says("target"):  # any labels fit a confidence
             scores = [score for score in scores if isinstance(score, ClassScores) or is_cut_from(labels, score)]
         return len(labels.values) >= FEWEST_TO_FOLLOW and any(self._follows(labels, score) for score in scores)
