@@ -6,7 +6,7 @@ import pytest
 from cutline.data.dataset import Choices, Unclear
 from cutline.data.opening import open_text
 from cutline.text.problems import Problem
-from tests.data.simulated import AGE, CALL, CALL3, COIN, P3, SHARE, SIZE, Y3, P, Y, assert_cases, frame, named
+from tests.data.simulated import AGE, CALL, CALL3, COIN, P2, P3, SHARE, SIZE, Y3, P, Y, assert_cases, frame, named
 
 AMOUNT = (AGE * 10 + SHARE).round(2)
 
@@ -108,3 +108,9 @@ def test_a_model_of_three_classes_has_no_two_class_score_on_rows_of_two():
     told = read(Choices(higher_means="1"), actual=Y3[kept], predicted=CALL3[kept], probability=top[kept])
     assert told.roles.models[0].scores == ("probability",)
     assert told.predictions.models[0].confidence is None
+
+
+@pytest.mark.parametrize("choices", [Choices(higher_means="1"), Choices(directions=("1", "1"))])
+def test_one_models_direction_makes_no_score_of_anothers_confidence(choices):
+    dataset = read(choices, actual=Y, forest_prob=P, tree_pred=(P2 > 0.5).astype(int), tree_confidence=SHARE)
+    assert [model.scores for model in dataset.roles.models] == [("forest_prob",), ()]

@@ -62,7 +62,7 @@ def among_many(labels: ColumnSample | None, score: ColumnSample, classes: int, i
     return Output(labels, note=findings.lone_score_unused(score.name, classes))
 
 
-def between_two(output: Output, score: ColumnSample, truth: ColumnSample, is_given: bool) -> Output:
+def between_two(output: Output, score: ColumnSample, truth: ColumnSample, is_given: bool, is_pointed: bool) -> Output:
     """The model with what its lone score points to; without that score if it points to neither class."""
     labels, named, classes = output.predicted, output.named_for, truth.classes
     if labels and not named and is_confidence(labels, score):
@@ -72,15 +72,15 @@ def between_two(output: Output, score: ColumnSample, truth: ColumnSample, is_giv
     lean = leaning(score, keys_like(labels, truth), classes[0]) if labels and len(classes) == 2 else 0
     if named or abs(lean) > (_NEARLY_CUT if score.says("confidence") else _CLEAR_LEANING):
         return replace(output, points_to=named or classes[lean < 0])
-    return output if is_given or not labels else _unless_unrelated(output, labels, score, truth, lean)
+    if is_given or not labels:
+        return output
+    if not is_pointed and (known := _classes_known(labels, truth)) > 2:
+        return among_many(labels, score, known, is_given)
+    return _unless_unrelated(output, labels, score, lean)
 
 
-def _unless_unrelated(
-    output: Output, labels: ColumnSample, score: ColumnSample, truth: ColumnSample, lean: float
-) -> Output:
+def _unless_unrelated(output: Output, labels: ColumnSample, score: ColumnSample, lean: float) -> Output:
     """Where nobody asked for the score, and the labels do not follow it."""
-    if (known := _classes_known(labels, truth)) > 2:
-        return among_many(labels, score, known, is_given=False)
     if score.says("confidence", "truth"):
         return Output(labels, note=findings.confidence_unused(score.name))
     is_doubtful = len(score.values) >= 2 * FEWEST_TO_FOLLOW and not score.says_only(*OUTPUT_WORDS)

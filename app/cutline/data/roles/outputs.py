@@ -242,7 +242,7 @@ class OutputFinder:
         is_pointed = bool(choices.higher_means or choices.directions)
         is_open = not choices.exact_labels and not labels and unlabelled_code(classes, self._sample.renames)
         if len(classes) <= 2 or (len(classes) == 3 and is_open):
-            return between_two(replace(output, named_for=named), score, self._truth, is_given or is_pointed)
+            return between_two(replace(output, named_for=named), score, self._truth, is_given, is_pointed)
         if named or is_pointed or (choices.positive and not labels):
             return replace(output, points_to=named)
         return among_many(labels, score, len(classes), is_given)
